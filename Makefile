@@ -1,0 +1,40 @@
+# make                                    set up, and run what params.yaml describes
+# make DATASET=yelp-small PROFILE=cpu     set those two keys first
+# make score                              score and plot again, without training a method
+# make test, make lint
+
+PYTHON ?= python3
+VENV := .venv
+INSTALLED := $(VENV)/.installed
+# Stages run `python`, so the environment must come first on PATH.
+IN_VENV := PATH="$(CURDIR)/$(VENV)/bin:$$PATH"
+# Only from the command line: some shells export a PROFILE of their own.
+given = $(if $(filter command line,$(origin $(1))),$($(1)))
+
+.PHONY: repro score test lint install experiment
+
+repro: experiment
+	$(IN_VENV) dvc repro
+
+score: experiment
+	$(IN_VENV) python -m scripts.score
+
+test: install
+	$(IN_VENV) python -m pytest
+
+lint: install
+	$(IN_VENV) ruff check .
+	$(IN_VENV) ruff format --check .
+	$(IN_VENV) mypy
+
+experiment: install
+	@$(IN_VENV) python -m scripts.set_experiment \
+		--dataset "$(call given,DATASET)" --profile "$(call given,PROFILE)"
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("tst needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/python -m pip install --constraint constraints.txt --editable ".[pipeline,dev]"
+	touch $@

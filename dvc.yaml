@@ -1,0 +1,411 @@
+# A stage's deps are its data, then every file that its script imports.
+# tests/test_stage_dependencies.py names any that is missing or spare.
+stages:
+  check:
+    cmd: python -m stages.check
+    params:
+      - params.yaml:
+    deps: [
+      tst/corpus/datasets, tst/methods,
+      stages/__init__.py, stages/check.py, stages/stage.py, tst/__init__.py,
+      tst/attributes/__init__.py, tst/attributes/retrieval/__init__.py,
+      tst/attributes/retrieval/settings.py, tst/attributes/settings.py, tst/config.py,
+      tst/corpus/__init__.py, tst/corpus/catalog.py, tst/errors.py, tst/evaluation/__init__.py,
+      tst/evaluation/settings.py, tst/storage/__init__.py, tst/storage/files.py,
+      tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/schedule.py,
+      tst/workflow/__init__.py, tst/workflow/forecast.py, tst/workflow/params.py,
+      tst/workflow/provenance.py,
+    ]
+    outs:
+      - data/params.checked
+
+  download:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.download ${item}
+      deps: [
+        data/params.checked, "tst/corpus/datasets/${item}.yaml", tst/corpus/demo/lexicon.yaml,
+        tst/corpus/demo/patterns.txt,
+        stages/__init__.py, stages/download.py, stages/stage.py, tst/__init__.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/catalog.py, tst/corpus/demo/__init__.py,
+        tst/corpus/demo/generator.py, tst/corpus/download.py, tst/corpus/leaks.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/files.py, tst/workflow/__init__.py,
+        tst/workflow/download.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - data/${item}/raw
+
+  prepare:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.prepare ${item}
+      deps: [
+        "data/${item}/raw", "tst/corpus/datasets/${item}.yaml",
+        stages/__init__.py, stages/prepare.py, stages/stage.py, tst/__init__.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/catalog.py, tst/corpus/leaks.py,
+        tst/corpus/splits.py, tst/corpus/upstream.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py,
+        tst/workflow/prepare.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - data/${item}/text
+        - data/${item}/test
+        - metrics/${item}/splits.json:
+            cache: false
+
+  tokenize:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.tokenize ${item}
+      deps: [
+        "data/${item}/text",
+        stages/__init__.py, stages/stage.py, stages/tokenize.py, tst/__init__.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py,
+        tst/workflow/provenance.py, tst/workflow/tokenize.py,
+      ]
+      outs:
+        - data/${item}/tokens
+        - metrics/${item}/corpus.json:
+            cache: false
+
+  train_judges:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.train_judges ${item}
+      params:
+        - judges.fasttext
+      deps: [
+        "data/${item}/text",
+        stages/__init__.py, stages/stage.py, stages/train_judges.py, tst/__init__.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/evaluation/__init__.py,
+        tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/settings.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/train_judges.py,
+      ]
+      outs:
+        - models/${item}/fasttext-judge
+
+  count_markers:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.count_markers ${item}
+      params:
+        - corpora.${item}.salience
+      deps: [
+        "data/${item}/tokens",
+        stages/__init__.py, stages/count_markers.py, stages/stage.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/deletion.py, tst/attributes/salience.py,
+        tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py,
+        tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/workflow/__init__.py, tst/workflow/count_markers.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - models/${item}/markers
+
+  train_classifier:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.train_classifier ${item}
+      params:
+        - seed
+        - profile
+        - profiles.${profile}.classifier
+        - corpora.${item}.steps.classifier
+      deps: [
+        "data/${item}/tokens",
+        stages/__init__.py, stages/stage.py, stages/train_classifier.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/attributes/classifier_task.py,
+        tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/checkpoints.py, tst/training/devices.py, tst/training/loop.py,
+        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
+        tst/workflow/provenance.py, tst/workflow/train_classifier.py,
+      ]
+      outs:
+        - models/${item}/classifier
+        - data/${item}/runs/train_classifier.json
+
+  assess_classifier:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.assess_classifier ${item}
+      deps: [
+        "models/${item}/classifier", "data/${item}/test",
+        stages/__init__.py, stages/assess_classifier.py, stages/stage.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/devices.py, tst/training/pretrained.py, tst/training/schedule.py,
+        tst/workflow/__init__.py, tst/workflow/assess_classifier.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - metrics/${item}/classifier.json:
+            cache: false
+
+  select_head:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.select_head ${item}
+      params:
+        - seed
+        - profile
+        - profiles.${profile}.head
+      deps: [
+        "data/${item}/tokens", "models/${item}/classifier",
+        stages/__init__.py, stages/select_head.py, stages/stage.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/attributes/heads.py,
+        tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py,
+        tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
+        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
+        tst/workflow/provenance.py, tst/workflow/select_head.py,
+      ]
+      outs:
+        - data/${item}/head.json
+        - data/${item}/runs/select_head.json
+        - plots/${item}/heads.csv:
+            cache: false
+
+  delete:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.delete ${item}
+      params:
+        - seed
+        - profile
+        - profiles.${profile}.delete
+      deps: [
+        "data/${item}/tokens", "models/${item}/classifier", "data/${item}/head.json",
+        "models/${item}/markers",
+        stages/__init__.py, stages/delete.py, stages/stage.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/attention.py, tst/attributes/classifier.py,
+        tst/attributes/deleters.py, tst/attributes/deletion.py, tst/attributes/salience.py,
+        tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py,
+        tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
+        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
+        tst/workflow/delete.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - models/${item}/deleter
+        - data/${item}/contents
+        - data/${item}/runs/delete.json
+
+  index:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.index ${item}
+      params:
+        - profile
+        - profiles.${profile}.index
+      deps: [
+        "data/${item}/contents",
+        stages/__init__.py, stages/index.py, stages/stage.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/deletion.py,
+        tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/index.py,
+        tst/attributes/retrieval/search.py, tst/attributes/retrieval/sentence_encoder.py,
+        tst/attributes/retrieval/settings.py, tst/attributes/retrieval/tfidf.py,
+        tst/attributes/retrieval/word_vectors.py, tst/config.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
+        tst/training/pretrained.py, tst/workflow/__init__.py, tst/workflow/index.py,
+        tst/workflow/provenance.py,
+      ]
+      outs:
+        - models/${item}/index
+        - data/${item}/runs/index.json
+
+  # Quick. Its outputs hold hashes of the code and artefacts that this one method uses, so that
+  # train and transfer rerun only when those change.
+  recipe:
+    matrix:
+      dataset: ${datasets}
+      method: ${methods}
+    cmd: python -m stages.recipe ${item.dataset} ${item.method}
+    params:
+      - corpora.${item.dataset}.steps
+    deps: [
+      "models/${item.dataset}/classifier", "models/${item.dataset}/markers",
+      "models/${item.dataset}/deleter", "models/${item.dataset}/index",
+      "data/${item.dataset}/contents", tst,
+      stages/__init__.py, stages/recipe.py, stages/stage.py,
+    ]
+    outs:
+      - data/${item.dataset}/recipes/${item.method}.train.json
+      - data/${item.dataset}/recipes/${item.method}.transfer.json
+
+  train:
+    matrix:
+      dataset: ${datasets}
+      method: ${methods}
+    cmd: python -m stages.train ${item.dataset} ${item.method}
+    params:
+      - seed
+      - profile
+      - profiles.${profile}.${item.method}.train
+    deps: [
+      "data/${item.dataset}/recipes/${item.method}.train.json", "data/${item.dataset}/tokens",
+      stages/__init__.py, stages/stage.py, stages/train.py, tst/__init__.py, tst/config.py,
+      tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/methods/__init__.py,
+      tst/methods/job.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+      tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+      tst/text/tokens.py, tst/training/__init__.py, tst/training/checkpoints.py,
+      tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/train.py,
+    ]
+    outs:
+      - data/${item.dataset}/trained/${item.method}
+      - data/${item.dataset}/runs/train.${item.method}.json
+
+  # Quick. Copies in only the artefacts that the method declares.
+  package:
+    matrix:
+      dataset: ${datasets}
+      method: ${methods}
+    cmd: python -m stages.package ${item.dataset} ${item.method}
+    params:
+      - profile
+      - profiles.${profile}.${item.method}.transfer
+    deps: [
+      "data/${item.dataset}/trained/${item.method}", "models/${item.dataset}/classifier",
+      "models/${item.dataset}/markers", "models/${item.dataset}/deleter",
+      "models/${item.dataset}/index", tst/methods,
+      stages/__init__.py, stages/package.py, stages/stage.py, tst/__init__.py, tst/config.py,
+      tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+      tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+      tst/workflow/__init__.py, tst/workflow/package.py, tst/workflow/provenance.py,
+    ]
+    outs:
+      - models/${item.dataset}/${item.method}
+
+  transfer:
+    matrix:
+      dataset: ${datasets}
+      method: ${methods}
+    cmd: python -m stages.transfer ${item.dataset} ${item.method}
+    deps: [
+      "models/${item.dataset}/${item.method}",
+      "data/${item.dataset}/recipes/${item.method}.transfer.json", "data/${item.dataset}/test",
+      stages/__init__.py, stages/stage.py, stages/transfer.py, tst/__init__.py, tst/config.py,
+      tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py, tst/methods/__init__.py,
+      tst/methods/interface.py, tst/methods/model.py, tst/methods/registry.py,
+      tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+      tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+      tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/transfer.py,
+    ]
+    outs:
+      - data/${item.dataset}/rewrites/${item.method}
+      - data/${item.dataset}/runs/transfer.${item.method}.json
+
+  # Persists, so that a run of some methods keeps the others' committed results.
+  collect:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.collect ${item}
+      params:
+        - methods
+      deps: [
+        "data/${item}/rewrites", "data/${item}/trained", "data/${item}/runs",
+        "models/${item}/classifier",
+        stages/__init__.py, stages/collect.py, stages/stage.py, tst/__init__.py, tst/config.py,
+        tst/errors.py, tst/methods/__init__.py, tst/methods/interface.py, tst/methods/registry.py,
+        tst/storage/__init__.py, tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/workflow/__init__.py, tst/workflow/collect.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - metrics/${item}/outputs:
+            cache: false
+            persist: true
+        - metrics/${item}/runs:
+            cache: false
+            persist: true
+        - plots/${item}/curves:
+            cache: false
+            persist: true
+
+  evaluate:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.evaluate ${item}
+      params:
+        - methods
+        - judges.language_model
+      deps: [
+        "metrics/${item}/outputs", "data/${item}/rewrites", "data/${item}/test",
+        "models/${item}/fasttext-judge",
+        stages/__init__.py, stages/evaluate.py, stages/stage.py, tst/__init__.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py, tst/evaluation/__init__.py,
+        tst/evaluation/bleu.py, tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py,
+        tst/evaluation/gleu.py, tst/evaluation/perplexity.py, tst/evaluation/scoring.py,
+        tst/evaluation/settings.py, tst/evaluation/vader.py, tst/methods/__init__.py,
+        tst/methods/interface.py, tst/methods/registry.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/devices.py, tst/training/pretrained.py, tst/workflow/__init__.py,
+        tst/workflow/evaluate.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - metrics/${item}/directions.json:
+            cache: false
+        - metrics/${item}/judges.json:
+            cache: false
+        - metrics/${item}/scoring.json:
+            cache: false
+      metrics:
+        - metrics/${item}/summary.json:
+            cache: false
+
+  report:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.report ${item}
+      deps: [
+        "metrics/${item}/summary.json", "metrics/${item}/directions.json",
+        "plots/${item}/heads.csv", "plots/${item}/curves", "tst/corpus/datasets/${item}.yaml",
+        stages/__init__.py, stages/report.py, stages/stage.py, tst/__init__.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/catalog.py, tst/errors.py, tst/report/__init__.py,
+        tst/report/curves_plot.py, tst/report/figures.py, tst/report/heads_plot.py,
+        tst/report/table.py, tst/report/tradeoff_plot.py, tst/storage/__init__.py,
+        tst/storage/files.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
+        tst/workflow/report.py,
+      ]
+      outs:
+        - metrics/${item}/table.md:
+            cache: false
+        - plots/${item}/accuracy-content.png:
+            cache: false
+        - plots/${item}/heads.png:
+            cache: false
+        - plots/${item}/training.png:
+            cache: false
+
+# Listed here too, so that a dataset stays visible while params.yaml names another.
+metrics:
+  - metrics/demo/summary.json
+  - metrics/yelp-small/summary.json
+
+plots:
+  - plots/demo/curves/delete-transformer.csv:
+      {title: "demo (synthetic): delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/demo/curves/b-gst.csv:
+      {title: "demo (synthetic): b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/demo/curves/g-gst.csv:
+      {title: "demo (synthetic): g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/demo/accuracy-content.png
+  - plots/demo/heads.png
+  - plots/yelp-small/curves/delete-transformer.csv:
+      {title: "yelp-small: delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/yelp-small/curves/b-gst.csv:
+      {title: "yelp-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/yelp-small/curves/g-gst.csv:
+      {title: "yelp-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/yelp-small/accuracy-content.png
+  - plots/yelp-small/heads.png

@@ -1,0 +1,1 @@
+"""What the Makefile runs besides DVC."""

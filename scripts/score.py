@@ -1,0 +1,54 @@
+"""Score and plot again from the committed outputs, on a machine that may have no models."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from stages.stage import PARAMS, Stage, plain_errors
+from tst.config import read_yaml
+from tst.errors import TstError
+from tst.methods.registry import find_method
+from tst.workflow.package import package
+from tst.workflow.params import check_params
+from tst.workflow.recipe import write_recipes
+from tst.workflow.train import train
+from tst.workflow.transfer import transfer_test_set
+
+
+def score(dataset: str, methods: list[str]) -> None:
+    stage = Stage(dataset)
+    if not (stage.metrics / "outputs").exists() and not (stage.plots / "heads.csv").exists():
+        raise TstError(f"{dataset} has no outputs to score. Run: make DATASET={dataset}")
+    _repro(f"train_judges@{dataset}", f"count_markers@{dataset}")
+    # Git keeps neither folder when it is empty.
+    (stage.data / "rewrites").mkdir(exist_ok=True)
+    (stage.metrics / "outputs").mkdir(exist_ok=True)
+    for name in methods:
+        if find_method(name).is_baseline:
+            _remake_baseline(stage, name)
+    _repro("--single-item", "--force", f"evaluate@{dataset}")
+    _repro("--single-item", "--force", f"report@{dataset}")
+
+
+def _remake_baseline(stage: Stage, name: str) -> None:
+    """Outside DVC, whose stages for any method wait for the Delete Transformer."""
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        recipe, trained, model = scratch / "recipe.json", scratch / "trained", scratch / "model"
+        write_recipes(name, stage.artefacts, None, recipe, scratch / "unused.json")
+        train(name, recipe, stage.artefacts, {}, stage.seed, scratch, trained)
+        package(trained, stage.artefacts, {}, model)
+        transfer_test_set(model, stage.data / "test", stage.data / "rewrites" / name)
+
+
+def _repro(*arguments: str) -> None:
+    if status := subprocess.call([sys.executable, "-m", "dvc", "repro", *arguments]):
+        sys.exit(status)
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        params = check_params(read_yaml(PARAMS))
+        for dataset in params.datasets:
+            score(dataset, params.methods)

@@ -1,0 +1,13 @@
+"""Copy outputs, curves and run records to where git keeps them."""
+
+from stages.stage import Stage, run
+from tst.workflow.collect import collect
+
+
+def main(stage: Stage) -> None:
+    methods = stage.param(list[str], "methods")
+    collect(methods, stage.data, stage.artefacts["classifier"], stage.metrics, stage.plots)
+
+
+if __name__ == "__main__":
+    run(main)

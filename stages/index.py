@@ -1,0 +1,15 @@
+"""Index the training contents."""
+
+from stages.stage import Stage, run
+from tst.attributes.retrieval.settings import IndexSettings
+from tst.workflow.index import build_index
+
+
+def main(stage: Stage) -> None:
+    settings = stage.profile(IndexSettings, "index")
+    build_index(stage.artefacts["contents"], settings, stage.artefacts["index"])
+    stage.record(stage.data / "runs" / "index.json")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,83 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests import tiny_models, toy
+from tst.attributes.retrieval.settings import IndexSettings
+from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
+from tst.corpus.catalog import find_dataset
+from tst.corpus.splits import SPLITS, write_split
+from tst.training.schedule import FineTuning
+from tst.workflow.count_markers import count_markers
+from tst.workflow.delete import delete
+from tst.workflow.download import download_dataset
+from tst.workflow.index import build_index
+from tst.workflow.prepare import prepare
+from tst.workflow.select_head import select_head
+from tst.workflow.train_classifier import train_classifier
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def _required(variable, purpose):
+    if not os.environ.get(variable):
+        pytest.skip(f"set {variable} to {purpose}")
+    return os.environ[variable]
+
+
+@pytest.fixture(scope="session")
+def published():
+    return Path(_required("TST_PUBLISHED", "the folder of published outputs and expected.csv"))
+
+
+@pytest.fixture(scope="session")
+def yelp_small(tmp_path_factory):
+    _required("TST_MIRROR", "a mirror of the upstream corpora")
+    folder, dataset = tmp_path_factory.mktemp("yelp-small"), find_dataset("yelp-small")
+    download_dataset(dataset, folder / "raw")
+    prepare(dataset, folder / "raw", folder / "text", folder / "test", folder / "counts.json")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    return tiny_models.save_bert(tmp_path_factory.mktemp("bert"), toy.LINES)
+
+
+@pytest.fixture(scope="session")
+def gpt2(tmp_path_factory):
+    return tiny_models.save_gpt2(tmp_path_factory.mktemp("gpt2"), toy.LINES)
+
+
+@pytest.fixture(scope="session")
+def gpt1(tmp_path_factory):
+    return tiny_models.save_gpt1(tmp_path_factory.mktemp("gpt1"), toy.LINES)
+
+
+@pytest.fixture(scope="session", params=["gpt2", "gpt1"])
+def language_model(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def artefacts(tmp_path_factory, bert):
+    """Everything that methods share, made from the toy corpus."""
+    folder = tmp_path_factory.mktemp("artefacts")
+    names = ("tokens", "classifier", "markers", "deleter", "contents", "index", "head")
+    paths = {name: folder / name for name in names}
+    tokens, classifier, markers, deleter, contents, index, head = paths.values()
+    for split in SPLITS:
+        write_split(tokens, split, toy.CORPUS)
+    count_markers(tokens, SalienceSettings(threshold=15, markers_per_style=100), markers)
+    train_classifier(tokens, FineTuning(**toy.fine_tuning(bert)), 0, folder / "work", classifier)
+    choice = HeadSettings(sentences_per_style=20, share=0.25, smoothing=0.1)
+    select_head(tokens, classifier, choice, 0, head, folder / "heads.csv")
+    rule = DeleteSettings(
+        deleter="transformer", rule="1/2/3", gamma=0.25, sentences_per_style=None, min_confidence=0
+    )
+    delete(tokens, classifier, head, markers, rule, 0, deleter, contents)
+    build_index(contents, IndexSettings(retriever="tfidf", encoder=bert, glove_file=None), index)
+    return paths

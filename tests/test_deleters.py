@@ -1,0 +1,122 @@
+import pytest
+import torch
+
+from tests import toy
+from tst.attributes.attention import AttentionDeleter, count_to_delete
+from tst.attributes.classifier import StyleClassifier
+from tst.attributes.deleters import load_deleter
+from tst.attributes.deletion import Deletion, read_deletions
+from tst.attributes.heads import score_heads
+from tst.attributes.salience import SalienceDeleter
+from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
+from tst.corpus.splits import write_split
+from tst.errors import TstError
+from tst.training.schedule import FineTuning
+from tst.workflow.delete import delete
+
+
+@pytest.fixture(scope="module")
+def classifier(artefacts):
+    return StyleClassifier.load(artefacts["classifier"])
+
+
+def test_classifier_tells_three_styles_apart(classifier):
+    predicted = classifier.log_probabilities([line.split() for line in toy.LINES]).argmax(-1)
+    expected = [style for style, lines in toy.CORPUS.items() for _ in lines]
+    assert [classifier.styles[number] for number in predicted] == expected
+
+
+def test_the_selected_head_deletes_the_adjective(artefacts):
+    for style, deletions in read_deletions(artefacts["contents"] / "train.json").items():
+        assert {tuple(one.attributes) for one in deletions} == {(a,) for a in toy.ADJECTIVES[style]}
+
+
+def test_head_scores_follow_the_equations(classifier):
+    sentences = ["the soup was vile .", "my tea is great !", "this bed was n't usual or grim ."]
+    expected = torch.zeros(2, 2, dtype=torch.float64)
+    for sentence in sentences:
+        ids = classifier.tokenizer(sentence, return_tensors="pt")["input_ids"]
+        attentions = classifier.network(ids, output_attentions=True).attentions
+        for layer, head in [(0, 0), (0, 1), (1, 0), (1, 1)]:
+            keep = torch.ones(ids.shape[1], dtype=torch.bool)
+            keep[attentions[layer][0, head, 0, 1:-1].topk(ids.shape[1] // 4).indices + 1] = False
+            first, *rest = (
+                classifier.network(ids[:, keep]).logits[0].softmax(-1).sort(descending=True)[0]
+            )
+            expected[layer, head] += ((sum(rest) + 0.1) / (first + 0.1)).item() / len(sentences)
+    settings = HeadSettings(sentences_per_style=1, share=0.25, smoothing=0.1)
+    scores = score_heads(classifier, [sentence.split() for sentence in sentences], settings)
+    assert torch.allclose(scores, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("candidates", "length", "gamma", "count"),
+    [
+        (3, 9, None, 1),
+        (4, 9, None, 2),
+        (7, 9, None, 2),
+        (8, 9, None, 3),
+        (8, 11, 0.25, 2),
+        (2, 2, 0.25, 1),
+        (50, 100, 0.29, 29),
+    ],
+)
+def test_how_many_words_go(candidates, length, gamma, count):
+    assert count_to_delete(candidates, length, gamma) == count
+
+
+def test_only_candidates_go_and_they_go_whole(classifier):
+    sentences = [["it", "was", "n't", "the", "zanzibar", "."], ["it", "is", "!"], []]
+    deletions = AttentionDeleter(classifier, 0, 0, gamma=1.0).delete(sentences, None)
+    assert [one.attributes for one in deletions] == [["n't", "zanzibar"], [], []]
+
+
+def test_words_past_the_classifiers_limit_stay_in_the_content(classifier):
+    words = ["soup"] * 300 + ["last"]
+    (deletion,) = AttentionDeleter(classifier, 0, 0, None).delete([words], None)
+    assert deletion.content == words[3:]
+
+
+def test_a_model_that_cannot_serve_is_explained(gpt2, tmp_path):
+    with pytest.raises(TstError, match=r"no \[CLS\] token"):
+        StyleClassifier.from_pretrained(FineTuning(**toy.fine_tuning(gpt2)), ["a", "b"])
+    with pytest.raises(TstError, match="Cannot load the model"):
+        StyleClassifier.from_pretrained(FineTuning(**toy.fine_tuning(str(tmp_path))), ["a", "b"])
+
+
+def test_salience_is_a_smoothed_ratio_strictly_above_the_threshold():
+    train = {
+        "a": [["bad", "x"]] * 5 + [["odd"]] * 2,
+        "b": [["x"]] * 2 + [["bad"]],
+        "c": [["x"]] * 9,
+    }
+    markers = SalienceDeleter.count(
+        train, SalienceSettings(threshold=2, markers_per_style=9)
+    ).markers
+    assert markers == {"a": {"bad x": 6, "bad": 3, "odd": 3}, "b": {}, "c": {}}
+    for threshold, cap in [(3, 9), (2, 1)]:
+        settings = SalienceSettings(threshold=threshold, markers_per_style=cap)
+        assert SalienceDeleter.count(train, settings).markers["a"] == {"bad x": 6}
+
+
+def test_overlapping_and_touching_markers_make_one_slot():
+    deleter = SalienceDeleter({"a": {"b c": 9, "c d": 9, "e": 9, "g": 9}, "z": {"a": 9}})
+    (deletion,) = deleter.delete([list("abcdefg")], "a")
+    assert deletion.slots == [slice(1, 5), slice(6, 7)]
+    assert deleter.delete([list("afg")], "unseen") == [Deletion(list("afg"), [0, 2])]
+
+
+@pytest.mark.parametrize("kind", ["transformer", "salience"])
+def test_mislabelled_sentences_leave_train_but_not_dev(artefacts, classifier, tmp_path, kind):
+    lines = {"angry": ["the soup was vile .", "the soup was great ."]}
+    for split in ("train", "dev"):
+        write_split(tmp_path, split, lines)
+    settings = DeleteSettings(
+        deleter=kind, rule="gamma", gamma=0.2, sentences_per_style=None, min_confidence=0.5
+    )
+    shared = [artefacts[name] for name in ("classifier", "head", "markers")]
+    delete(tmp_path, *shared, settings, 0, tmp_path / "deleter", tmp_path / "contents")
+    (kept,) = read_deletions(tmp_path / "contents/train.json")["angry"]
+    assert "vile" in kept.attributes
+    assert len(read_deletions(tmp_path / "contents/dev.json")["angry"]) == 2
+    assert load_deleter(tmp_path / "deleter", classifier).delete([kept.words], "angry") == [kept]

@@ -1,0 +1,109 @@
+import socket
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from tst.corpus.catalog import CorpusFile, Dataset
+from tst.corpus.download import ATTEMPTS, blob_sha1, download
+from tst.errors import TstError
+from tst.workflow.download import download_dataset
+
+CONTENT = b"hello\n"
+FILE = CorpusFile(
+    repository="owner/repo",
+    commit="abc",
+    path="data/train.0",
+    blob_sha1="ce013625030ba8dba906f756967f9e9ca394464a",
+)
+GOOD = (200, CONTENT, len(CONTENT))
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Gives `server.replies` in turn, and then repeats the last."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            loopback.paths.append(self.path)
+            status, body, length = loopback.replies[: len(loopback.paths)][-1]
+            self.send_response(status)
+            self.send_header("Content-Length", str(length))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as loopback:
+        loopback.paths = []
+        threading.Thread(target=loopback.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("TST_MIRROR", f"http://127.0.0.1:{loopback.server_port}/base/")
+        yield loopback
+        loopback.shutdown()
+
+
+def test_checksum_is_gits():
+    content = "zoë\r\n\0".encode()
+    git = subprocess.check_output(["git", "hash-object", "--stdin"], input=content)
+    assert blob_sha1(content) == git.decode().strip()
+
+
+def test_passing_faults_are_retried(server, tmp_path):
+    server.replies = [(503, b"", 0), (200, b"hel", 6), GOOD]
+    download(FILE, tmp_path / "file", first_wait_seconds=0)
+    assert (tmp_path / "file").read_bytes() == CONTENT
+    assert server.paths == ["/base/owner/repo/abc/data/train.0"] * 3
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause", "requests"),
+    [
+        ((404, b"", 0), "HTTP 404", 1),
+        ((200, b"wrong\n", 6), "checksum", ATTEMPTS),
+        ((200, b"hel", 6), "connection failed", ATTEMPTS),
+    ],
+)
+def test_a_failure_names_the_file_and_leaves_nothing(server, tmp_path, reply, cause, requests):
+    server.replies = [reply]
+    with pytest.raises(TstError, match=rf"data/train\.0.*{cause}.*TST_MIRROR"):
+        download(FILE, tmp_path / "file", first_wait_seconds=0)
+    assert len(server.paths) == requests
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_no_network(monkeypatch, tmp_path):
+    with socket.socket() as never_listening:
+        never_listening.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("TST_MIRROR", f"http://127.0.0.1:{never_listening.getsockname()[1]}")
+        with pytest.raises(TstError, match=r"data/train\.0.*connection failed.*TST_MIRROR"):
+            download(FILE, tmp_path / "file", first_wait_seconds=0)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_late_failure_leaves_no_part_of_the_dataset(server, tmp_path):
+    server.replies = [GOOD, (404, b"", 0)]
+    second = FILE.model_copy(update={"path": "data/dev.0"})
+    with pytest.raises(TstError, match=r"data/dev\.0"):
+        download_dataset(Dataset(train={"a": [FILE]}, dev={"a": [second]}, test=[]), tmp_path / "x")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_mirror_is_verified_too(monkeypatch, tmp_path):
+    monkeypatch.setenv("TST_MIRROR", str(tmp_path))
+    with pytest.raises(TstError, match="no such file"):
+        download(FILE, tmp_path / "file")
+    original = tmp_path / "owner/repo/abc/data/train.0"
+    original.parent.mkdir(parents=True)
+    original.write_bytes(b"hello\r\n")
+    with pytest.raises(TstError, match="checksum"):
+        download(FILE, tmp_path / "file")
+    original.write_bytes(CONTENT)
+    download(FILE, tmp_path / "file")
+    assert (tmp_path / "file").read_bytes() == CONTENT

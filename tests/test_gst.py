@@ -1,0 +1,130 @@
+import shutil
+from collections import Counter
+
+import pytest
+import torch
+
+from tests import toy
+from tst.attributes.deletion import Deletion, read_deletions, write_deletions
+from tst.errors import TstError
+from tst.methods.gst.examples import Example, noisy_attributes
+from tst.methods.gst.network import Generator
+from tst.methods.gst.rewriting import Candidate, choose
+from tst.methods.gst.training import ReconstructionTask
+from tst.methods.model import Model
+from tst.storage.model_folder import read_model
+from tst.training.schedule import FineTuning
+from tst.workflow.package import package
+
+DECODING = {"beams": 5, "style_weight": 10}
+NOISE = {"same_style_noise": 0.05, "other_style_noise": 0.05}
+
+
+@pytest.fixture(scope="module")
+def blind(artefacts, language_model, tmp_path_factory):
+    settings = toy.fine_tuning(language_model, steps=400, max_tokens=14)
+    return toy.train_method("b-gst", artefacts, tmp_path_factory.mktemp("b"), settings, DECODING)
+
+
+@pytest.fixture(scope="module")
+def guided(artefacts, gpt2, tmp_path_factory):
+    settings, decoding = toy.fine_tuning(gpt2, steps=300) | NOISE, DECODING | {"attributes": {}}
+    return toy.train_method("g-gst", artefacts, tmp_path_factory.mktemp("g"), settings, decoding)
+
+
+def assert_transfers(folder):
+    model = Model(folder)
+    for target, adjectives in toy.ADJECTIVES.items():
+        first, second = model.transfer(["the soup was vile .", "my desk is lovely !"], target)
+        assert first in {f"the soup was {word} ." for word in adjectives}
+        assert second in {f"my desk is {word} !" for word in adjectives}
+
+
+def test_b_gst_changes_the_style_and_keeps_the_content(blind):
+    assert_transfers(blind)
+
+
+def test_g_gst_does_too_from_a_moved_folder_without_pickles(guided, tmp_path):
+    moved = shutil.copytree(guided, tmp_path / "moved")
+    assert_transfers(moved)
+    suffixes = {path.suffix for path in moved.rglob("*") if path.is_file()}
+    assert suffixes == {".json", ".safetensors", ".csv"}
+
+
+@pytest.mark.parametrize("word", toy.ADJECTIVES["happy"])
+def test_g_gst_uses_the_users_attributes(guided, artefacts, tmp_path, word):
+    decoding = DECODING | {"attributes": {"happy": word.upper()}}
+    package(guided / "trained", artefacts, decoding, tmp_path / "m")
+    rewrites = Model(tmp_path / "m").transfer(["the coat was grim ."], "happy")
+    assert rewrites == [f"the coat was {word} ."]
+
+
+def test_unknown_styles_list_the_known(guided, artefacts, tmp_path):
+    with pytest.raises(TstError, match="'sad'; choose from: angry, calm, happy"):
+        Model(guided).transfer(["x"], "sad")
+    package(guided / "trained", artefacts, DECODING | {"attributes": {"sad": "x"}}, tmp_path / "m")
+    with pytest.raises(TstError, match="attributes: unknown style 'sad'"):
+        Model(tmp_path / "m")
+
+
+def test_nothing_is_cut_off(blind):
+    huge_word = "x" * 500
+    long = " ".join(["the soup was vile ."] * 15 + ["my tea is foul !"])
+    empty, kept, rewritten = Model(blind).transfer(["", huge_word, long], "happy")
+    assert (empty, kept) == ("", huge_word)
+    assert len(rewritten.split()) == len(long.split())
+    assert rewritten.split()[-5:-2] == ["my", "tea", "is"]
+
+
+def test_over_long_examples_are_counted_or_refused(artefacts, gpt2, tmp_path):
+    contents = read_deletions(artefacts["contents"] / "train.json")
+    contents["calm"].append(Deletion(["soup"] * 30, [0]))
+    for split in ("train", "dev"):
+        write_deletions(tmp_path / "contents" / f"{split}.json", contents)
+    inputs = artefacts | {"contents": tmp_path / "contents"}
+    model = toy.train_method("b-gst", inputs, tmp_path, toy.fine_tuning(gpt2, steps=1), {})
+    details = read_model(model).details
+    assert (details["examples"], details["examples_too_long"]) == (len(toy.LINES), 1)
+    with pytest.raises(TstError, match="No angry training sentence fits in 8 tokens"):
+        toy.train_method("b-gst", artefacts, tmp_path, toy.fine_tuning(gpt2, max_tokens=8), {})
+
+
+def test_loss_is_the_stock_models_on_the_target_alone(language_model):
+    generator = Generator.from_pretrained(language_model, ["a"]).eval()
+    end, stock = generator.vocabulary.end, generator.language_model
+    examples = [Example([5, 6, 7], [8, 9, end]), Example([5], [9, 10, 11, 8, end])]
+    settings = FineTuning(**toy.fine_tuning(language_model, batch_size=2))
+    task = ReconstructionTask(generator, [examples], [examples], settings, 0)
+    # With the end marker scored as piece 12, the stock model's logits are the oracle.
+    generator.end_output.data[0] = stock.get_output_embeddings().weight[12]
+    total = 0
+    for prompt, target in examples:
+        logits = stock(torch.tensor([prompt + target[:-1]])).logits[0, len(prompt) - 1 :, 8:13]
+        labels = torch.tensor([*target[:-1], 12]) - 8
+        total += torch.nn.functional.cross_entropy(logits, labels, reduction="sum").item()
+    assert task.validate()["dev_loss"] == pytest.approx(total / 8, rel=1e-5)
+
+
+def test_words_come_back_from_pieces(language_model):
+    vocabulary = Generator.from_pretrained(language_model, ["a"]).vocabulary
+    words = ["the", "tea", "is", "n't", "_num_", "zoë", "😡", "soup", "'", "...", "a-a", "."]
+    assert vocabulary.decode(vocabulary.encode(words), vocabulary.respellings(words)) == words
+
+
+def test_a_tenth_of_attributes_are_another_sentences():
+    corpus = {s: [Deletion([f"{s} {i}"], [0]) for i in range(10_000)] for s in ("a", "b", "c")}
+    given = noisy_attributes(corpus, 0.05, 0.05, seed=0)["a"]
+    kinds = Counter("own" if word == f"a {i}" else word[0] for i, (word,) in enumerate(given))
+    assert kinds["own"] == pytest.approx(9000, abs=100)
+    assert kinds["a"] == pytest.approx(500, abs=70)
+    assert (kinds["b"], kinds["c"]) == pytest.approx((250, 250), abs=50)
+
+
+@pytest.mark.parametrize(("weight", "best"), [(0, "likely"), (10, "both"), (None, "styled")])
+def test_reranking(weight, best):
+    beams = [
+        Candidate("likely", -1, -3),
+        Candidate("both", -2, -0.1),
+        Candidate("styled", -9, -0.01),
+    ]
+    assert choose(beams, weight).words == best

@@ -1,0 +1,90 @@
+import shutil
+
+import pytest
+
+from scripts.set_experiment import set_experiment
+from tst.config import read_yaml
+from tst.errors import TstError
+from tst.storage.source_code import ROOT
+from tst.workflow.params import check_params
+
+REMOVED = object()
+
+
+def edited(key, value):
+    params = block = read_yaml(ROOT / "params.yaml")
+    params |= {"datasets": ["demo"], "profile": "quick", "methods": ["copy", "b-gst"]}
+    *parents, last = key.split(".")
+    for parent in parents:
+        block = block[parent]
+    block[last] = value
+    if value is REMOVED:
+        del block[last]
+    return params
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("sed", 1, "top level: unknown key 'sed'; choose from: datasets, profile, methods, seed"),
+        ("seed", "0", "seed: Input should be a valid integer, not '0'"),
+        ("seed", True, "seed: Input should be a valid integer"),
+        ("datasets", ["yelb"], "datasets: unknown dataset 'yelb'; choose from: demo, yelp"),
+        ("datasets", "demo", "datasets: Input should be a valid list"),
+        ("methods", ["bgst"], "methods: unknown method 'bgst'; choose from: copy, .*b-gst"),
+        ("methods", ["copy", "copy"], "methods: 'copy' is listed twice"),
+        ("profile", "gpu", "profile: unknown profile 'gpu'; choose from: quick, cpu, paper"),
+        ("profiles.cpu.b-gst.train.stepz", 5, "cpu.b-gst.train: unknown key 'stepz'; .*steps"),
+        ("profiles.cpu.b-gst.train.steps", 0, "cpu.b-gst.train.steps: .*greater than 0"),
+        ("profiles.cpu.g-gst.transfer.beams", 2.5, "g-gst.transfer.beams: .*integer"),
+        ("profiles.cpu.index.retriever", "bm25", "index.retriever: .*'tfidf', 'word-vectors'"),
+        ("profiles.cpu.copy.train.steps", 1, "copy.train: unknown key 'steps'; none is taken"),
+        ("profiles.cpu.bgst", {}, "profiles.cpu: unknown key 'bgst'; .*b-gst"),
+        ("profiles.quick.b-gst", REMOVED, "profiles.quick.b-gst: this key is required"),
+        ("profiles.cpu.head.share", REMOVED, "profiles.cpu.head.share: this key is required"),
+        ("corpora.demo", REMOVED, "corpora.demo: this key is required"),
+        ("corpora.demo.steps.copy", 3, "corpora.demo.steps: unknown key 'copy'; .*classifier"),
+        ("judges.fasttext.learning_rate", float("inf"), "fasttext.learning_rate: .*finite"),
+    ],
+)
+def test_a_fault_names_its_key_and_the_choices(key, value, message):
+    with pytest.raises(TstError, match=message):
+        check_params(edited(key, value))
+
+
+def test_a_method_that_does_not_run_needs_no_block():
+    assert "g-gst" not in check_params(edited("profiles.quick.g-gst", REMOVED)).profiles["quick"]
+
+
+def test_exponents_are_numbers(tmp_path):
+    (tmp_path / "p.yaml").write_text("rate: 1e-4\n")
+    assert read_yaml(tmp_path / "p.yaml") == {"rate": 0.0001}
+
+
+@pytest.mark.parametrize("text", ["a: [1\n", "a: 1\na: 2\n", "", "- 1\n"])
+def test_malformed_yaml_gives_one_line(tmp_path, text):
+    (tmp_path / "p.yaml").write_text(text)
+    with pytest.raises(TstError, match=r"^[^\n]*p\.yaml[^\n]*\Z"):
+        read_yaml(tmp_path / "p.yaml")
+
+
+def test_no_method_starts_from_the_fluency_judge():
+    params = read_yaml(ROOT / "params.yaml")
+    assert repr(params["judges"]["language_model"]) not in repr(params["profiles"])
+
+
+@pytest.mark.parametrize("datasets", ["datasets: [demo]", "datasets:\n- demo\n- yelp"])
+def test_setting_the_experiment_changes_only_two_keys(tmp_path, monkeypatch, datasets):
+    monkeypatch.chdir(tmp_path)
+    path = tmp_path / "params.yaml"
+    shutil.copy(ROOT / "params.yaml", path)
+    set_experiment("demo", "quick")
+    original = path.read_text()
+    path.write_text(original.replace("datasets: [demo]", datasets))
+    set_experiment("yelp-small", "cpu")
+    expected = original.replace("datasets: [demo]", "datasets: [yelp-small]")
+    expected = expected.replace("\nprofile: quick", "\nprofile: cpu")
+    assert path.read_text() == expected
+    with pytest.raises(TstError, match="unknown dataset"):
+        set_experiment("nowhere", "")
+    assert path.read_text() == expected

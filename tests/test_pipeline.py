@@ -1,0 +1,211 @@
+"""The real dvc.yaml, end to end, on the demo corpus with tiny models."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from tests import tiny_models
+from tst.config import read_yaml
+from tst.corpus.demo.generator import generate_demo
+from tst.storage.digests import digest_files_in
+from tst.storage.files import read_json, read_lines
+from tst.storage.source_code import ROOT
+
+COPIED = ["tst", "stages", "scripts", "dvc.yaml", ".dvc/config", ".dvcignore", ".gitignore"]
+ENVIRONMENT = {
+    **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "DVC_NO_ANALYTICS": "1",
+    "HF_HUB_OFFLINE": "1",
+    # Bytecode must be written, to show that it makes no stage stale.
+    "PYTHONDONTWRITEBYTECODE": "",
+    **{f"GIT_{role}_NAME": "test" for role in ("AUTHOR", "COMMITTER")},
+    **{f"GIT_{role}_EMAIL": "test@example.invalid" for role in ("AUTHOR", "COMMITTER")},
+}
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+
+    def run(self, command, succeeds=True):
+        done = subprocess.run(
+            command, shell=True, cwd=self.root, env=ENVIRONMENT, capture_output=True, text=True
+        )
+        assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+        return done.stdout if succeeds else done.stdout + done.stderr
+
+    def repro(self):
+        return stages_run(self.run("dvc repro"))
+
+    def set(self, key, value):
+        params = block = read_yaml(self.root / "params.yaml")
+        *parents, last = key.split(".")
+        for parent in parents:
+            block = block[parent]
+        block[last] = value
+        YAML().dump(params, self.root / "params.yaml")
+
+    def edit(self, path):
+        with (self.root / path).open("a") as file:
+            file.write("# edited\n")
+
+
+def stages_run(output):
+    return {line.split("'")[1] for line in output.splitlines() if line.startswith("Running stage")}
+
+
+def tiny_params(models):
+    lines = generate_demo()["dev.positive"]
+    bert = tiny_models.save_bert(models / "bert", lines)
+    gpt2 = tiny_models.save_gpt2(models / "gpt2", lines)
+    params = read_yaml(ROOT / "params.yaml")
+    params |= {"datasets": ["demo"], "profile": "quick"}
+    params["methods"] = ["copy", "template", "b-gst", "g-gst"]
+    params["judges"]["language_model"] = gpt2
+    params["corpora"]["demo"]["steps"] = {"classifier": 6, "g-gst": 4}
+    quick = params["profiles"]["quick"]
+    quick["classifier"] |= {"model": bert, "validate_every": 3}
+    quick["delete"] |= {"sentences_per_style": 100, "min_confidence": 0.0}
+    for method in ("b-gst", "g-gst"):
+        quick[method]["train"] |= {"model": gpt2, "steps": 6, "validate_every": 3}
+        quick[method]["transfer"]["beams"] = 2
+    return params
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("project"))
+    (project.root / ".dvc").mkdir()
+    for name in COPIED:
+        copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
+        copy(ROOT / name, project.root / name)
+    (project.root / ".dvc/.gitignore").write_text("/config.local\n/tmp\n/cache\n")
+    YAML().dump(tiny_params(tmp_path_factory.mktemp("models")), project.root / "params.yaml")
+    project.run("git init -q && git add . && git commit -qm code")
+    project.repro()
+    project.run("git add . && git commit -qm results")
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    return Project(shutil.copytree(finished.root, tmp_path / "copy"))
+
+
+def test_results_land_where_documented(finished):
+    metrics = finished.root / "metrics/demo"
+    summary = read_json(metrics / "summary.json")
+    assert list(summary) == ["copy", "template", "b-gst", "g-gst", "reference"]
+    keys = {"accuracy", "vader", "self_bleu", "ref_bleu", "gleu", "perplexity", "unchanged"}
+    assert all(set(row) == keys for row in summary.values())
+    assert summary["copy"]["accuracy"] < 20 < 80 < summary["reference"]["accuracy"]
+    assert "synthetic" in (metrics / "table.md").read_text()
+    outputs = {path.name: len(read_lines(path)) for path in (metrics / "outputs").iterdir()}
+    assert outputs == {
+        f"{method}.{direction}.txt": 100
+        for method in ("b-gst", "g-gst")
+        for direction in ("negative-to-positive", "positive-to-negative")
+    }
+    assert finished.run("git ls-files data models") == ""
+
+
+def test_a_corpus_overrides_a_budget(finished):
+    curves = (finished.root / "plots/demo/curves").iterdir()
+    last_steps = {path.stem: read_lines(path)[-1].split(",")[0] for path in curves}
+    assert last_steps == {"delete-transformer": "6", "b-gst": "6", "g-gst": "4"}
+
+
+def test_records_name_the_commit_and_the_parameters_that_dvc_tracks(finished):
+    locked = read_yaml(finished.root / "dvc.lock")["stages"]
+    commit = finished.run("git rev-parse HEAD~").strip()
+    records = list((finished.root / "metrics/demo/runs").iterdir())
+    assert len(records) == 12
+    for path in records:
+        step, _, method = path.stem.partition(".")
+        stage = locked[f"{step}@demo-{method}" if method else f"{step}@demo"]
+        record = read_json(path)
+        assert record["params"] == stage.get("params", {}).get("params.yaml", {})
+        assert (record["commit"], record["uncommitted_code"]) == (commit, False)
+
+
+def test_a_second_repro_does_nothing(finished):
+    assert finished.repro() == set()
+    assert finished.run("git status --porcelain") == ""
+
+
+def test_one_parameter_reruns_only_what_depends_on_it_and_shows_in_every_diff(project):
+    key = "profiles.quick.b-gst.train.learning_rate"
+    project.set(key, 0.02)
+    own = {f"{step}@demo-b-gst" for step in ("train", "package", "transfer")}
+    assert project.repro() == own | {"check", "collect@demo", "evaluate@demo", "report@demo"}
+
+    params = json.loads(project.run("dvc params diff --json"))["params.yaml"]
+    assert {name: change["new"] for name, change in params.items()} == {key: 0.02}
+    metrics = json.loads(project.run("dvc metrics diff --json"))["metrics/demo/summary.json"]
+    assert {name.split(".")[0] for name in metrics} == {"b-gst"}
+    plots = json.loads(project.run("dvc plots diff --json"))["data"]
+    points = plots["plots/demo/curves/b-gst.csv"][0]["content"]["data"]["values"]
+    losses = {
+        rev: {p["dev_loss"] for p in points if p["rev"] == rev} for rev in ("HEAD", "workspace")
+    }
+    assert losses["HEAD"] and losses["workspace"] and losses["HEAD"] != losses["workspace"]
+    header = project.run("dvc exp show --csv --only-changed").splitlines()[0]
+    assert key in header
+    assert "b-gst.perplexity" in header
+
+
+def test_decoding_retrieval_and_plot_changes_train_nothing(project):
+    project.edit("tst/report/heads_plot.py")
+    project.edit("tst/methods/baselines/copy.py")
+    project.set("profiles.quick.index.retriever", "word-vectors")
+    project.set("profiles.quick.index.encoder", tiny_encoder(project))
+    project.set("profiles.quick.g-gst.transfer.beams", 1)
+    ran = project.repro()
+    assert {name for name in ran if name.startswith("train")} == {"train@demo-copy"}
+    assert {"index@demo", "transfer@demo-g-gst", "report@demo"} <= ran
+    assert not {"transfer@demo-b-gst", "delete@demo"} & ran
+
+
+def tiny_encoder(project):
+    return read_yaml(project.root / "params.yaml")["profiles"]["quick"]["classifier"]["model"]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("datasets", ["yelb"], "unknown dataset 'yelb'; choose from: demo"),
+        ("methods", ["bgst"], "unknown method 'bgst'; choose from: copy"),
+        ("profile", "gpu", "unknown profile 'gpu'; choose from: quick"),
+    ],
+)
+def test_bad_params_fail_before_any_work(project, key, value, message):
+    project.set(key, value)
+    output = project.run("dvc repro", succeeds=False)
+    assert message in output
+    assert "Traceback" not in output
+    assert stages_run(output) == {"check"}
+
+
+def test_push_and_pull_with_a_folder_remote(project, tmp_path):
+    project.run(f"dvc remote add --default folder '{tmp_path / 'remote'}' && dvc push")
+    project.run(f"git commit -qam remote && git clone -q . '{tmp_path / 'clone'}'")
+    clone = Project(tmp_path / "clone")
+    clone.run("dvc pull")
+    assert digest_files_in(clone.root / "models") == digest_files_in(project.root / "models")
+    assert clone.repro() == set()
+
+
+def test_a_clone_without_models_scores_the_same_and_trains_no_method(finished, tmp_path):
+    finished.run(f"git clone -q . '{tmp_path / 'clone'}'")
+    clone = Project(tmp_path / "clone")
+    (clone.root / "metrics/demo/summary.json").unlink()
+    clone.run("python -m scripts.score")
+    assert {p.name for p in (clone.root / "models/demo").iterdir()} == {"fasttext-judge", "markers"}
+    assert clone.run("git diff --name-only metrics plots").split() == ["metrics/demo/scoring.json"]

@@ -1,0 +1,78 @@
+"""Real architectures with random weights, small enough to train in seconds."""
+
+import json
+import string
+
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+from transformers import (
+    BertConfig,
+    BertModel,
+    BertTokenizer,
+    GPT2Config,
+    GPT2LMHeadModel,
+    GPT2Tokenizer,
+    OpenAIGPTConfig,
+    OpenAIGPTLMHeadModel,
+    OpenAIGPTTokenizer,
+)
+
+CHARACTERS = string.ascii_lowercase + string.digits + string.punctuation
+GPT_SIZE = {"n_embd": 48, "n_layer": 2, "n_head": 4, "n_positions": 128}
+
+
+def save_bert(folder, lines):
+    words = sorted({word for line in lines for word in line.split() if word.isalpha()})
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *CHARACTERS]
+    pieces += [f"##{character}" for character in CHARACTERS] + words
+    vocabulary = {piece: i for i, piece in enumerate(dict.fromkeys(pieces))}
+    config = BertConfig(
+        vocab_size=len(vocabulary),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=128,
+    )
+    return _save(folder, BertModel, config, BertTokenizer(vocab=vocabulary))
+
+
+def save_gpt2(folder, lines):
+    vocabulary, merges = _learn_bpe(
+        lines,
+        pre_tokenizers.ByteLevel(add_prefix_space=True),
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        special_tokens=["<|endoftext|>"],
+    )
+    config = GPT2Config(vocab_size=len(vocabulary), bos_token_id=0, eos_token_id=0, **GPT_SIZE)
+    return _save(folder, GPT2LMHeadModel, config, GPT2Tokenizer(vocab=vocabulary, merges=merges))
+
+
+def save_gpt1(folder, lines):
+    vocabulary, merges = _learn_bpe(
+        [*lines, " ".join(CHARACTERS)],
+        pre_tokenizers.BertPreTokenizer(),
+        end_of_word_suffix="</w>",
+        special_tokens=["<unk>"],
+    )
+    config = OpenAIGPTConfig(vocab_size=len(vocabulary), **GPT_SIZE)
+    tokenizer = OpenAIGPTTokenizer(vocab=vocabulary, merges=merges)
+    return _save(folder, OpenAIGPTLMHeadModel, config, tokenizer)
+
+
+def _learn_bpe(lines, splitter, **options):
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = splitter
+    trainer = trainers.BpeTrainer(vocab_size=3000, show_progress=False, **options)
+    tokenizer.train_from_iterator(lines, trainer)
+    model = json.loads(tokenizer.to_str())["model"]
+    # The trainer numbers word-final characters in hash order.
+    ordered = sorted(model["vocab"], key=lambda piece: (model["vocab"][piece] > 0, piece))
+    return {piece: i for i, piece in enumerate(ordered)}, [tuple(pair) for pair in model["merges"]]
+
+
+def _save(folder, architecture, config, tokenizer):
+    torch.manual_seed(0)
+    architecture(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)

@@ -1,0 +1,1 @@
+"""Which words carry style, and where to find others."""

@@ -1,0 +1,1 @@
+"""Finds the training sentence whose content is nearest."""

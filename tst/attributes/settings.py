@@ -1,0 +1,29 @@
+"""Settings of the steps that find attributes."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tst.config import Settings
+
+
+class HeadSettings(Settings):
+    sentences_per_style: int = Field(gt=0)
+    # The share of word pieces that each head removes.
+    share: float = Field(gt=0, lt=1)
+    smoothing: float = Field(gt=0)
+
+
+class SalienceSettings(Settings):
+    threshold: float = Field(ge=1)
+    markers_per_style: int = Field(gt=0)
+
+
+class DeleteSettings(Settings):
+    deleter: Literal["transformer", "salience"]
+    rule: Literal["1/2/3", "gamma"]
+    gamma: float = Field(gt=0, le=1)
+    # None takes the whole training set.
+    sentences_per_style: int | None = Field(gt=0)
+    # Training sentences that the classifier finds less likely to have their style are left out.
+    min_confidence: float = Field(ge=0, lt=1)

@@ -1,0 +1,71 @@
+"""Reads YAML into typed settings. Each settings class lives beside the code that uses it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from tst.errors import TstError
+
+T = TypeVar("T")
+
+
+class Settings(BaseModel):
+    """A block of settings that refuses unknown keys and converts no types."""
+
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_the_choices(cls, block: Any) -> Any:
+        for key in block if isinstance(block, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(describe_unknown("key", key, cls.model_fields))
+        return block
+
+
+def describe_unknown(kind: str, name: object, choices: Iterable[str]) -> str:
+    listed = ", ".join(choices)
+    return f"unknown {kind} {name!r}; " + (f"choose from: {listed}" if listed else "none is taken")
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Read YAML 1.2, as DVC does: under 1.1, `1e-4` is a string."""
+    try:
+        content = YAML(typ="safe", pure=True).load(path.read_bytes())
+    except OSError as error:
+        raise TstError(f"Cannot read {path}: {error.strerror}.") from error
+    except YAMLError as error:
+        raise TstError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(content, dict):
+        raise TstError(f"{path} must hold keys and values.")
+    return content
+
+
+def parse(kind: type[T], value: Any, key: str) -> T:
+    """Validate `value`, which stands at the dotted `key`."""
+    try:
+        return TypeAdapter(kind).validate_python(value, strict=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(str(part) for part in (key, *fault["loc"]) if part != "")
+        if fault["type"] == "value_error":
+            reason = str(fault["ctx"]["error"])
+        elif fault["type"] == "missing":
+            reason = "this key is required"
+        else:
+            reason = f"{fault['msg']}, not {fault['input']!r}"
+        raise TstError(f"{place or 'top level'}: {reason}") from error
+
+
+def resolve(kind: type[T], params: dict[str, Any], *path: str) -> T:
+    """Validate the value that `path` leads to in `params`."""
+    value: Any = params
+    for depth, key in enumerate(path, start=1):
+        if not isinstance(value, dict) or key not in value:
+            raise TstError(f"{'.'.join(path[:depth])}: this key is required")
+        value = value[key]
+    return parse(kind, value, ".".join(path))

@@ -1,0 +1,1 @@
+"""Corpora: where they come from and how they are split."""

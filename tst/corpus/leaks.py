@@ -1,0 +1,39 @@
+"""Keeps held-out sentences out of the splits that models learn from."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_NEITHER_LETTER_NOR_DIGIT = re.compile(r"[\W_]+")
+
+
+class Cleaned(NamedTuple):
+    lines: list[str]
+    counts: dict[str, int]
+
+
+def match_key(line: str) -> str:
+    """Lines match when their letters and digits do, whatever the case and punctuation."""
+    return _NEITHER_LETTER_NOR_DIGIT.sub("", line.lower())
+
+
+def match_keys(groups: Iterable[Iterable[str]]) -> set[str]:
+    return {match_key(line) for lines in groups for line in lines}
+
+
+def clean(lines: list[str], held_out: set[str], drop_repeats: bool) -> Cleaned:
+    """Drop the lines whose key is held out, and count every dropped line by reason."""
+    counts = {"read": len(lines), "wordless": 0, "leaks": 0, "repeats": 0}
+    kept, seen = [], set()
+    for line in lines:
+        key = match_key(line)
+        if not key:
+            counts["wordless"] += 1
+        elif key in held_out:
+            counts["leaks"] += 1
+        elif drop_repeats and key in seen:
+            counts["repeats"] += 1
+        else:
+            seen.add(key)
+            kept.append(line)
+    return Cleaned(kept, counts | {"kept": len(kept)})

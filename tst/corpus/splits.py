@@ -1,0 +1,37 @@
+"""The train and dev splits on disk: one JSON file each, from style to sentences."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from tst.storage.files import read_json, write_json
+from tst.text.tokens import Words
+
+T = TypeVar("T")
+SPLITS = ("train", "dev")
+
+
+def write_split(folder: Path, split: str, lines: dict[str, list[str]]) -> None:
+    write_json(folder / f"{split}.json", lines)
+
+
+def read_split(folder: Path, split: str) -> dict[str, list[str]]:
+    lines: dict[str, list[str]] = read_json(folder / f"{split}.json")
+    return lines
+
+
+def read_tokenized_split(folder: Path, split: str) -> dict[str, list[Words]]:
+    by_style = read_split(folder, split)
+    return {style: [line.split() for line in lines] for style, lines in by_style.items()}
+
+
+def sample_each_style(
+    by_style: dict[str, list[T]], count: int | None, seed: int
+) -> dict[str, list[T]]:
+    """Up to `count` of each style, or all, in random order."""
+    random = np.random.default_rng(seed)
+    return {
+        style: [items[i] for i in random.permutation(len(items))[:count]]
+        for style, items in by_style.items()
+    }

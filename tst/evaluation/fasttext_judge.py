@@ -1,0 +1,57 @@
+"""The style judge behind `accuracy`: a fastText classifier that no method sees."""
+
+import random
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import fasttext
+
+from tst.evaluation.forms import split_form
+from tst.evaluation.settings import FastTextSettings
+from tst.storage.files import write_lines
+from tst.storage.model_folder import read_model
+
+KIND = "fasttext-judge"
+_WEIGHTS = "fasttext.bin"
+# The split form has no line break and isolates underscores, so no text can pose as a label.
+_LABEL = "__label__"
+
+
+def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, folder: Path) -> None:
+    """Labels are numbered in the order of `train`."""
+    lines = [
+        f"{_LABEL}{number} {split_form(line)}"
+        for number, group in enumerate(train.values())
+        for line in group
+    ]
+    # Not the experiment's seed: runs that differ in it must face the same judge.
+    random.Random(0).shuffle(lines)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_lines(Path(scratch, "train.txt"), lines)
+        model = fasttext.train_supervised(
+            str(Path(scratch, "train.txt")),
+            dim=settings.dimensions,
+            wordNgrams=settings.word_ngrams,
+            bucket=settings.buckets,
+            epoch=settings.epochs,
+            lr=settings.learning_rate,
+            thread=1,  # more would race, and the judge would differ from run to run
+            verbose=0,
+        )
+    model.save_model(str(folder / _WEIGHTS))
+
+
+class FastTextJudge:
+    def __init__(self, folder: Path) -> None:
+        self.manifest = read_model(folder, KIND)
+        self._model = fasttext.load_model(str(folder / _WEIGHTS))
+
+    def successes(self, texts: Sequence[str], targets: Sequence[str]) -> list[bool]:
+        """Whether each text has its target style. An empty one fails."""
+        forms = [split_form(text) for text in texts]
+        labels, _ = self._model.predict(forms)
+        return [
+            bool(form) and self.manifest.styles[int(label[0].removeprefix(_LABEL))] == target
+            for form, label, target in zip(forms, labels, targets, strict=True)
+        ]

@@ -1,0 +1,23 @@
+"""Sentiment by VADER's lexicon and rules: a judge that has never seen the corpus."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+THRESHOLD = 0.05
+_SIGNS = {"negative": -1, "positive": 1}
+
+
+def vader_successes(texts: Sequence[str], targets: Sequence[str]) -> list[bool]:
+    """Whether each text, as given, has its target sentiment. Neutral text fails."""
+    return [
+        _SIGNS[target] * _analyzer().polarity_scores(text)["compound"] >= THRESHOLD
+        for text, target in zip(texts, targets, strict=True)
+    ]
+
+
+@cache
+def _analyzer() -> Any:
+    return SentimentIntensityAnalyzer()

@@ -1,0 +1,1 @@
+"""Copying, and RetrieveOnly and Template (Li et al., 2018)."""

@@ -1,0 +1,1 @@
+"""B-GST and G-GST (Sudhakar et al., 2019)."""

@@ -1,0 +1,86 @@
+"""The generator: a pretrained causal language model, with markers and a short output layer."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import nn
+from transformers import AutoModelForCausalLM
+
+from tst.methods.gst.vocabulary import Vocabulary
+from tst.training.devices import choose_device
+from tst.training.pretrained import load_network, load_tokenizer
+
+
+class Generator(nn.Module):
+    """Scores only the pieces that it is asked about.
+
+    Training asks about the corpus's pieces, a small part of the vocabulary. The whole embedding
+    table is kept, so decoding can also ask about a sentence's own pieces and copy any word.
+    """
+
+    def __init__(self, language_model: Any, tokenizer: Any, styles: list[str]) -> None:
+        super().__init__()
+        self.language_model = language_model
+        inputs = language_model.get_input_embeddings().weight.detach()  # (piece, width)
+        outputs = language_model.get_output_embeddings().weight.detach()
+        self.vocabulary = Vocabulary(tokenizer, len(inputs), styles)
+        # Drawn like pretrained embeddings, so that the styles differ from the first step.
+        noise = torch.randn(self.vocabulary.added_count, inputs.shape[1])
+        self.added_inputs = nn.Parameter(inputs.mean(0) + inputs.std(0) * noise)
+        self.end_output = nn.Parameter(outputs.mean(0, keepdim=True))
+        self.to(choose_device())
+
+    @classmethod
+    def from_pretrained(
+        cls, model: str | Path, styles: list[str], dropout: float | None = None
+    ) -> "Generator":
+        language_model = load_network(AutoModelForCausalLM, model, dropout)
+        return cls(language_model, load_tokenizer(model), styles)
+
+    @classmethod
+    def load(cls, folder: Path, styles: list[str]) -> "Generator":
+        generator = cls.from_pretrained(folder / "network", styles)
+        added = load_file(folder / "added.safetensors")
+        with torch.no_grad():
+            generator.added_inputs.copy_(added["inputs"])
+            generator.end_output.copy_(added["end_output"])
+        return generator.eval()
+
+    def save(self, folder: Path) -> None:
+        self.language_model.save_pretrained(folder / "network")
+        self.vocabulary.tokenizer.save_pretrained(folder / "network")
+        added = {"inputs": self.added_inputs, "end_output": self.end_output}
+        save_file({n: w.detach().cpu() for n, w in added.items()}, folder / "added.safetensors")
+
+    @property
+    def device(self) -> torch.device:
+        return self.added_inputs.device
+
+    @property
+    def max_positions(self) -> int:
+        return int(self.language_model.config.max_position_embeddings)
+
+    def freeze_embeddings(self) -> None:
+        self.language_model.get_input_embeddings().requires_grad_(False)
+        self.language_model.get_output_embeddings().requires_grad_(False)
+
+    def forward(
+        self, ids: torch.Tensor, cache: Any = None, use_cache: bool = False
+    ) -> tuple[torch.Tensor, Any]:
+        """Hidden states (row, position, width), and a key-value cache if the model keeps one."""
+        first_added = self.vocabulary.piece_count
+        pieces = self.language_model.get_input_embeddings()(ids.clamp(max=first_added - 1))
+        added = nn.functional.embedding((ids - first_added).clamp(min=0), self.added_inputs)
+        embedded = torch.where((ids >= first_added).unsqueeze(-1), added, pieces)
+        output = self.language_model.base_model(
+            inputs_embeds=embedded, cache=cache, use_cache=use_cache
+        )
+        return output.last_hidden_state, output.get("cache")
+
+    def output_layer(self, pieces: torch.Tensor) -> torch.Tensor:
+        """(pieces + 1, width): a row for each of `pieces`, then one for the end marker."""
+        return torch.cat(
+            [self.language_model.get_output_embeddings().weight[pieces], self.end_output]
+        )

@@ -1,0 +1,136 @@
+"""Delete, retrieve, generate, and let the Delete Transformer choose among the beams."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tst.attributes.classifier import StyleClassifier
+from tst.attributes.deleters import load_deleter
+from tst.attributes.retrieval.index import Index
+from tst.config import describe_unknown
+from tst.errors import TstError
+from tst.methods.gst.beam_search import search
+from tst.methods.gst.network import Generator
+from tst.methods.gst.transfer_settings import Decoding, GuidedDecoding
+from tst.methods.interface import TRAINED
+from tst.storage.files import read_json
+from tst.storage.model_folder import read_model
+from tst.text.tokens import Words, words_of
+
+_PAUSES = frozenset([".", "!", "?", "...", ";", ","])
+
+
+class Candidate(NamedTuple):
+    words: Words
+    log_likelihood: float
+    style_log_probability: float
+
+
+def choose(candidates: Sequence[Candidate], style_weight: float | None) -> Candidate:
+    if style_weight is None:
+        return max(candidates, key=lambda one: one.style_log_probability)
+    return max(
+        candidates, key=lambda one: one.log_likelihood + style_weight * one.style_log_probability
+    )
+
+
+class _Rewriter:
+    def __init__(self, folder: Path, settings: Decoding) -> None:
+        manifest = read_model(folder / TRAINED)
+        self.styles = manifest.styles
+        self._settings = settings
+        self._classifier = StyleClassifier.load(folder / "classifier")
+        self._deleter = load_deleter(folder / "deleter", self._classifier)
+        self._generator = Generator.load(folder / TRAINED, self.styles)
+        self._vocabulary = self._generator.vocabulary
+        words = read_json(folder / TRAINED / "words.json")
+        self._corpus_pieces = set(self._vocabulary.encode(words))
+        self._corpus_pieces.discard(self._vocabulary.tokenizer.unk_token_id)
+        self._respellings = self._vocabulary.respellings(words)
+        # A training example holds its sentence twice, and at most four markers.
+        self._longest_sentence = (manifest.details["max_tokens"] - 4) // 2
+
+    def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
+        parts = [self._divide(words) for words in sentences]
+        fitting = [part for group in parts for part in group if self._fits(part)]
+        proposed = iter(self.propose(fitting, source, target))
+        rewrites: list[Words] = [[] for _ in sentences]
+        for rewrite, group in zip(rewrites, parts, strict=True):
+            for part in group:
+                candidates = next(proposed) if self._fits(part) else []
+                weight = self._settings.style_weight
+                rewrite += choose(candidates, weight).words if candidates else part
+        return rewrites
+
+    def propose(
+        self, sentences: Sequence[Words], source: str | None, target: str
+    ) -> list[list[Candidate]]:
+        contents = [one.content for one in self._deleter.delete(sentences, source)]
+        guides = self._guides(contents, target)
+        prompts = [self._prompt(*pair, target) for pair in zip(guides, contents, strict=True)]
+        beams = search(self._generator, prompts, self._corpus_pieces, self._settings.beams)
+        decoded = []
+        for sentence, guide, group in zip(sentences, guides, beams, strict=True):
+            respellings = self._respellings | self._vocabulary.respellings(sentence + guide)
+            decoded += [self._vocabulary.decode(beam.ids, respellings) for beam in group]
+        column = self._classifier.styles.index(target)
+        styled = self._classifier.log_probabilities(decoded)[:, column].tolist()
+        scored = zip(decoded, styled, strict=True)
+        return [
+            [
+                Candidate(words, beam.log_likelihood, style)
+                for beam, (words, style) in zip(group, scored, strict=False)
+                if words
+            ]
+            for group in beams
+        ]
+
+    def _guides(self, contents: list[Words], target: str) -> list[Words]:
+        return [[] for _ in contents]
+
+    def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
+        raise NotImplementedError
+
+    def _fits(self, words: Words) -> bool:
+        return 0 < len(self._vocabulary.encode(words)) <= self._longest_sentence
+
+    def _divide(self, words: Words) -> list[Words]:
+        """Halve what is longer than any training sentence, at punctuation if there is some."""
+        if len(words) <= 1 or self._fits(words):
+            return [words]
+        middle = min(
+            range(1, len(words)),
+            key=lambda cut: (words[cut - 1] not in _PAUSES, abs(cut - len(words) / 2)),
+        )
+        return self._divide(words[:middle]) + self._divide(words[middle:])
+
+
+class BlindRewriter(_Rewriter):
+    """B-GST: the generator is told only the target style."""
+
+    def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
+        return self._vocabulary.blind_prompt(target, content)
+
+
+class GuidedRewriter(_Rewriter):
+    """G-GST: the generator is given attributes, by the user or from the nearest sentence."""
+
+    def __init__(self, folder: Path, settings: GuidedDecoding) -> None:
+        super().__init__(folder, settings)
+        self._index = Index.load(folder / "index")
+        self._given = {style: words_of(text) for style, text in settings.attributes.items()}
+        for style, words in self._given.items():
+            if style not in self.styles:
+                raise TstError(f"attributes: {describe_unknown('style', style, self.styles)}")
+            if not self._fits(words):
+                limit = self._longest_sentence
+                raise TstError(f"attributes.{style}: give between 1 and {limit} word pieces.")
+
+    def _guides(self, contents: list[Words], target: str) -> list[Words]:
+        if target in self._given:
+            return [self._given[target]] * len(contents)
+        neighbours = self._index.nearest(contents, target)
+        return [self._divide(one.sentence.attributes)[0] if one else [] for one in neighbours]
+
+    def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
+        return self._vocabulary.guided_prompt(guide, content)

@@ -1,0 +1,131 @@
+"""Teaches a generator to rebuild each sentence from its content (equations 7 and 8)."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+import torch
+from accelerate.utils import set_seed
+from torch.nn.functional import cross_entropy
+
+from tst.attributes.deletion import read_deletions
+from tst.config import parse
+from tst.corpus.splits import sample_each_style
+from tst.errors import TstError
+from tst.methods.gst.examples import Example, make_examples, noisy_attributes
+from tst.methods.gst.network import Generator
+from tst.methods.gst.train_settings import GuidedTraining
+from tst.methods.job import TrainingJob
+from tst.storage.files import write_csv, write_json
+from tst.training.batches import BalancedBatches, batches_by_length, pad
+from tst.training.loop import fit, make_adamw
+from tst.training.schedule import FineTuning
+
+
+def train_blind(job: TrainingJob) -> None:
+    _train(job, parse(FineTuning, job.manifest.settings, job.manifest.kind))
+
+
+def train_guided(job: TrainingJob) -> None:
+    _train(job, parse(GuidedTraining, job.manifest.settings, job.manifest.kind))
+
+
+def _train(job: TrainingJob, settings: FineTuning) -> None:
+    train = read_deletions(job.inputs["contents"] / "train.json")
+    dev = read_deletions(job.inputs["contents"] / "dev.json")
+    dev = sample_each_style(dev, settings.dev_sentences_per_style, job.seed)
+    train_attributes = dev_attributes = None
+    if isinstance(settings, GuidedTraining):
+        noise = settings.same_style_noise, settings.other_style_noise
+        train_attributes = noisy_attributes(train, *noise, job.seed)
+        dev_attributes = noisy_attributes(dev, *noise, job.seed)
+
+    set_seed(job.seed)
+    generator = Generator.from_pretrained(settings.model, job.manifest.styles, settings.dropout)
+    if settings.freeze_embeddings:
+        generator.freeze_embeddings()
+    limit = min(settings.max_tokens, generator.max_positions)
+    examples = make_examples(generator.vocabulary, train, train_attributes)
+    fitting = _within(limit, examples, "training")
+    fitting_dev = _within(limit, make_examples(generator.vocabulary, dev, dev_attributes), "dev")
+
+    task = ReconstructionTask(generator, fitting, fitting_dev, settings, job.seed)
+    progress = fit(task, settings, job.seed, job.checkpoints, job.manifest.kind)
+
+    generator.save(job.out)
+    words = {word for group in train.values() for one in group for word in one.words}
+    write_json(job.out / "words.json", sorted(words))
+    write_csv(job.out / "curve.csv", progress.curve)
+    job.manifest.scores = progress.best_point
+    job.manifest.details = {
+        "max_tokens": limit,
+        "examples": sum(map(len, fitting)),
+        "examples_too_long": sum(map(len, examples.values())) - sum(map(len, fitting)),
+    }
+
+
+def _within(limit: int, examples: dict[str, list[Example]], split: str) -> list[list[Example]]:
+    fitting = []
+    for style, group in examples.items():
+        fitting.append([example for example in group if example.length <= limit])
+        if not fitting[-1]:
+            raise TstError(f"No {style} {split} sentence fits in {limit} tokens. Raise max_tokens.")
+        if too_long := len(group) - len(fitting[-1]):
+            print(f"Left out {too_long:,} {style} {split} examples of over {limit} tokens")
+    return fitting
+
+
+class ReconstructionTask:
+    def __init__(
+        self,
+        network: Generator,
+        train: list[list[Example]],
+        dev: list[list[Example]],
+        settings: FineTuning,
+        seed: int,
+    ) -> None:
+        self.network = network
+        self._train, self._settings = train, settings
+        self._dev = [example for group in dev for example in group]
+        lengths = [[example.length for example in group] for group in train]
+        self._batches = BalancedBatches(lengths, settings.batch_size, seed)
+        targets = [example.target for group in train for example in group]
+        self._mean_target_length = fmean(map(len, targets))
+        self._train_ids = self._distinct(targets)
+        self._dev_ids = self._distinct(targets + [example.target for example in self._dev])
+
+    def optimizers(self) -> dict[str, torch.optim.Optimizer]:
+        return {"loss": make_adamw(self.network, self._settings)}
+
+    def losses(self, step: int) -> Iterator[tuple[str, torch.Tensor]]:
+        batch = [self._train[style][number] for style, number in self._batches[step]]
+        # Batches are of one length; dividing by their own would overweight short sentences.
+        yield (
+            "loss",
+            self._total_loss(batch, self._train_ids) / (len(batch) * self._mean_target_length),
+        )
+
+    def validate(self) -> dict[str, float]:
+        batches = batches_by_length([example.length for example in self._dev], max_tokens=2048)
+        total = sum(
+            self._total_loss([self._dev[i] for i in batch], self._dev_ids).item()
+            for batch in batches
+        )
+        return {"dev_loss": total / sum(len(example.target) for example in self._dev)}
+
+    def merit(self, scores: dict[str, float]) -> float:
+        return -scores["dev_loss"]
+
+    def _distinct(self, targets: list[list[int]]) -> torch.Tensor:
+        """Ascending, so the end marker comes last, as it does in the output layer."""
+        ids = sorted({piece for target in targets for piece in target})
+        return torch.tensor(ids, device=self.network.device)
+
+    def _total_loss(self, batch: Sequence[Example], output_ids: torch.Tensor) -> torch.Tensor:
+        device = self.network.device
+        # No attention mask: padding is on the right, where no real position looks.
+        hidden, _ = self.network(pad([one.prompt + one.target[:-1] for one in batch], 0, device))
+        following = pad([[-1] * (len(one.prompt) - 1) + one.target for one in batch], -1, device)
+        has_loss = following >= 0
+        logits = hidden[has_loss] @ self.network.output_layer(output_ids[:-1]).T  # (token, piece)
+        labels = torch.searchsorted(output_ids, following[has_loss])
+        return cross_entropy(logits, labels, reduction="sum")

@@ -1,0 +1,17 @@
+"""How the generators decode."""
+
+from pydantic import Field
+
+from tst.config import Settings
+
+
+class Decoding(Settings):
+    beams: int = Field(gt=0)
+    # Beams are ranked by log-likelihood + style_weight * log P(target style).
+    # None ranks by style alone, as the paper does.
+    style_weight: float | None = Field(ge=0)
+
+
+class GuidedDecoding(Decoding):
+    # Target style -> words to use in place of the retrieved attributes.
+    attributes: dict[str, str]

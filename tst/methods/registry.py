@@ -1,0 +1,22 @@
+"""The methods, by name."""
+
+from pkgutil import resolve_name
+
+from tst.config import describe_unknown
+from tst.errors import TstError
+from tst.methods.interface import Method
+
+METHODS = {
+    "copy": "tst.methods.baselines.declaration:COPY",
+    "retrieve-only": "tst.methods.baselines.declaration:RETRIEVE_ONLY",
+    "template": "tst.methods.baselines.declaration:TEMPLATE",
+    "b-gst": "tst.methods.gst.declaration:B_GST",
+    "g-gst": "tst.methods.gst.declaration:G_GST",
+}
+
+
+def find_method(name: str) -> Method:
+    if name not in METHODS:
+        raise TstError(describe_unknown("method", name, METHODS))
+    method: Method = resolve_name(METHODS[name])
+    return method

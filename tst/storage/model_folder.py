@@ -1,0 +1,75 @@
+"""The model folder format: `model.json` beside safetensors, JSON and plain text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tst.errors import TstError
+from tst.storage.digests import digest_file, digest_files_in
+from tst.storage.files import atomic_folder, read_json, write_json
+
+MANIFEST = "model.json"
+FORMAT = "tst-model"
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Manifest:
+    kind: str
+    styles: list[str]
+    settings: dict[str, Any] = field(default_factory=dict)
+    data_fingerprint: str = ""
+    scores: dict[str, float] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@contextmanager
+def write_model(folder: Path, manifest: Manifest) -> Iterator[Path]:
+    """Yield a folder for the model's files. The block may still change `manifest`."""
+    if folder.exists() and not _is_replaceable(folder):
+        raise TstError(f"{folder} exists and is not a model folder. Move it, or choose another.")
+    with atomic_folder(folder) as partial:
+        yield partial
+        header = {"format": FORMAT, "format_version": FORMAT_VERSION}
+        files = {"files": digest_files_in(partial)}
+        write_json(partial / MANIFEST, header | asdict(manifest) | files)
+
+
+def read_model(folder: Path, kind: str | None = None) -> Manifest:
+    """Return the manifest of a folder that is ours, readable by this version, and whole."""
+    content = _read_own_manifest(folder)
+    try:
+        if content["format_version"] > FORMAT_VERSION:
+            raise TstError(
+                f"{folder} has model format {content['format_version']}, and this version of tst "
+                f"reads up to {FORMAT_VERSION}. Upgrade tst."
+            )
+        manifest = Manifest(**{name: content[name] for name in Manifest.__dataclass_fields__})
+        files = dict(content["files"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise TstError(f"{folder / MANIFEST} is damaged ({error!r}). Copy it again.") from error
+    if kind is not None and manifest.kind != kind:
+        raise TstError(f"{folder} holds a {manifest.kind} model, not a {kind} model.")
+    for name, digest in files.items():
+        if not (folder / name).is_file() or digest_file(folder / name) != digest:
+            raise TstError(f"{folder / name} is missing or damaged. Copy or train the model again.")
+    return manifest
+
+
+def _read_own_manifest(folder: Path) -> dict[str, Any]:
+    if not (folder / MANIFEST).is_file():
+        raise TstError(f"{folder} is not a model folder: it has no {MANIFEST}.")
+    content = read_json(folder / MANIFEST)
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise TstError(f"{folder} is not a model folder: tst did not write its {MANIFEST}.")
+    return content
+
+
+def _is_replaceable(folder: Path) -> bool:
+    try:
+        _read_own_manifest(folder)
+    except TstError:
+        return folder.is_dir() and not any(folder.iterdir())
+    return True

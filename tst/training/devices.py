@@ -1,0 +1,7 @@
+"""Where networks run."""
+
+import torch
+
+
+def choose_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")

@@ -1,0 +1,33 @@
+"""The budget and optimiser settings that every trainer shares."""
+
+from pydantic import Field
+
+from tst.config import Settings
+
+
+class Schedule(Settings):
+    steps: int = Field(gt=0)
+    batch_size: int = Field(gt=0)
+    learning_rate: float = Field(gt=0)
+    warmup: float = Field(ge=0, lt=1)
+    weight_decay: float = Field(ge=0)
+    max_gradient_norm: float = Field(gt=0)
+    validate_every: int = Field(gt=0)
+    dev_sentences_per_style: int = Field(gt=0)
+
+    def rate_factor(self, step: int) -> float:
+        """Linear warm-up, then linear decay towards zero. Steps count from zero."""
+        warmup_steps = int(self.warmup * self.steps)
+        if step < warmup_steps:
+            return (step + 1) / warmup_steps
+        return (self.steps - step) / (self.steps - warmup_steps)
+
+
+class FineTuning(Schedule):
+    """A schedule that starts from a pretrained network."""
+
+    # A name on the Hugging Face hub, or a folder.
+    model: str
+    max_tokens: int = Field(ge=8)
+    dropout: float = Field(ge=0, lt=1)
+    freeze_embeddings: bool

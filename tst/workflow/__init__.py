@@ -1,0 +1,1 @@
+"""The steps, each a function from input folders to an output folder."""

@@ -1,0 +1,23 @@
+"""Copies the small results that belong in git out of DVC's folders."""
+
+from pathlib import Path
+
+from tst.methods.registry import find_method
+from tst.storage.files import read_text, write_text
+
+
+def collect(methods: list[str], data: Path, classifier: Path, metrics: Path, plots: Path) -> None:
+    """Other methods' files are left alone: their models may not be on this machine."""
+    learned = [name for name in methods if not find_method(name).is_baseline]
+    copies = {plots / "curves" / "delete-transformer.csv": classifier / "curve.csv"}
+    for name in learned:
+        copies[plots / "curves" / f"{name}.csv"] = data / "trained" / name / "curve.csv"
+        for path in (data / "rewrites" / name).iterdir():
+            copies[metrics / "outputs" / path.name] = path
+    stages = ["train_classifier", "select_head", "delete", "index"]
+    stages += [f"{step}.{name}" for name in methods for step in ("train", "transfer")]
+    for stage in stages:
+        copies[metrics / "runs" / f"{stage}.json"] = data / "runs" / f"{stage}.json"
+    (metrics / "outputs").mkdir(parents=True, exist_ok=True)
+    for copy, original in copies.items():
+        write_text(copy, read_text(original))

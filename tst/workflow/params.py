@@ -1,0 +1,84 @@
+"""The whole of params.yaml, checked before any work.
+
+Only the first stage imports this. The others validate just the blocks that they read, so that a
+new key or method does not make them stale.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+from pydantic import Field, PositiveInt
+
+from tst.attributes.retrieval.settings import IndexSettings
+from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
+from tst.config import Settings, describe_unknown, parse, resolve
+from tst.corpus.catalog import dataset_names
+from tst.errors import TstError
+from tst.evaluation.settings import FastTextSettings
+from tst.methods.registry import METHODS, find_method
+from tst.training.schedule import FineTuning
+
+_SHARED_BLOCKS: dict[str, type[Settings]] = {
+    "classifier": FineTuning,
+    "head": HeadSettings,
+    "delete": DeleteSettings,
+    "index": IndexSettings,
+}
+
+
+class _Judges(Settings):
+    fasttext: FastTextSettings
+    language_model: str
+
+
+class _Corpus(Settings):
+    salience: SalienceSettings
+    steps: dict[str, PositiveInt | None]
+
+
+class _MethodBlock(Settings):
+    train: dict[str, Any]
+    transfer: dict[str, Any]
+
+
+class Params(Settings):
+    datasets: list[str] = Field(min_length=1)
+    profile: str
+    methods: list[str] = Field(min_length=1)
+    seed: int = Field(ge=0, lt=2**32)
+    judges: _Judges
+    corpora: dict[str, _Corpus]
+    profiles: dict[str, dict[str, Any]]
+
+
+def check_params(content: dict[str, Any]) -> Params:
+    params = parse(Params, content, "")
+    _check_names("datasets", "dataset", params.datasets, dataset_names())
+    _check_names("methods", "method", params.methods, METHODS)
+    _check_names("profile", "profile", [params.profile], params.profiles)
+    _check_names("corpora", "dataset", params.corpora, dataset_names())
+    trainers = ["classifier", *(name for name in METHODS if not find_method(name).is_baseline)]
+    for name, corpus in params.corpora.items():
+        _check_names(f"corpora.{name}.steps", "key", corpus.steps, trainers)
+    for name in params.datasets:
+        resolve(object, content, "corpora", name, "steps", "classifier")
+    for name, profile in params.profiles.items():
+        _check_names(f"profiles.{name}", "key", profile, [*_SHARED_BLOCKS, *METHODS])
+        for block, settings in _SHARED_BLOCKS.items():
+            resolve(settings, content, "profiles", name, block)
+        # A method needs a block only where it runs, so older files outlive new methods.
+        for method in METHODS:
+            if method in profile or (name == params.profile and method in params.methods):
+                path = ("profiles", name, method)
+                resolve(_MethodBlock, content, *path)
+                resolve(find_method(method).train_settings, content, *path, "train")
+                resolve(find_method(method).transfer_settings, content, *path, "transfer")
+    return params
+
+
+def _check_names(key: str, kind: str, names: Collection[str], choices: Collection[str]) -> None:
+    for name in names:
+        if name not in choices:
+            raise TstError(f"{key}: {describe_unknown(kind, name, choices)}")
+        if list(names).count(name) > 1:
+            raise TstError(f"{key}: {name!r} is listed twice")
