@@ -65,14 +65,14 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
-        steps: 120
+        steps: 110
         batch_size: 16
-        learning_rate: 3e-4
-        warmup: 0.05
+        learning_rate: 6e-4
+        warmup: 0.1
         weight_decay: 0.01
         max_gradient_norm: 1.0
         validate_every: 30
-        dev_sentences_per_style: 32
+        dev_sentences_per_style: 24
       transfer:
         beams: 5
         style_weight: 10
@@ -82,14 +82,14 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
-        steps: 120
+        steps: 110
         batch_size: 16
-        learning_rate: 3e-4
-        warmup: 0.05
+        learning_rate: 6e-4
+        warmup: 0.1
         weight_decay: 0.01
         max_gradient_norm: 1.0
         validate_every: 30
-        dev_sentences_per_style: 32
+        dev_sentences_per_style: 24
         same_style_noise: 0.05
         other_style_noise: 0.05
       transfer:
@@ -120,8 +120,8 @@ profiles:
       deleter: transformer
       rule: 1/2/3
       gamma: 0.25
-      sentences_per_style: null
-      min_confidence: 0.9
+      sentences_per_style: 50000
+      min_confidence: 0.95
     index:
       retriever: tfidf
       encoder: sentence-transformers/all-MiniLM-L6-v2
@@ -135,13 +135,13 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
-        steps: 1200
+        steps: 1250
         batch_size: 32
-        learning_rate: 3e-4
+        learning_rate: 4e-4
         warmup: 0.05
         weight_decay: 0.01
         max_gradient_norm: 1.0
-        validate_every: 150
+        validate_every: 250
         dev_sentences_per_style: 150
       transfer:
         beams: 5
@@ -152,13 +152,13 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
-        steps: 1200
+        steps: 1250
         batch_size: 32
-        learning_rate: 3e-4
+        learning_rate: 4e-4
         warmup: 0.05
         weight_decay: 0.01
         max_gradient_norm: 1.0
-        validate_every: 150
+        validate_every: 250
         dev_sentences_per_style: 150
         same_style_noise: 0.05
         other_style_noise: 0.05
