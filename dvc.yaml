@@ -173,6 +173,25 @@ stages:
         - plots/${item}/heads.csv:
             cache: false
 
+  make_deleter:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.make_deleter ${item}
+      params:
+        - profile
+        - profiles.${profile}.delete
+      deps: [
+        "data/${item}/head.json", "models/${item}/markers",
+        stages/__init__.py, stages/make_deleter.py, stages/stage.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/deletion.py, tst/attributes/salience.py,
+        tst/attributes/settings.py, tst/config.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py,
+        tst/workflow/make_deleter.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - models/${item}/deleter
+
   delete:
     foreach: ${datasets}
     do:
@@ -182,8 +201,7 @@ stages:
         - profile
         - profiles.${profile}.delete
       deps: [
-        "data/${item}/tokens", "models/${item}/classifier", "data/${item}/head.json",
-        "models/${item}/markers",
+        "data/${item}/tokens", "models/${item}/classifier", "models/${item}/deleter",
         stages/__init__.py, stages/delete.py, stages/stage.py, tst/__init__.py,
         tst/attributes/__init__.py, tst/attributes/attention.py, tst/attributes/classifier.py,
         tst/attributes/deleters.py, tst/attributes/deletion.py, tst/attributes/salience.py,
@@ -195,7 +213,6 @@ stages:
         tst/workflow/delete.py, tst/workflow/provenance.py,
       ]
       outs:
-        - models/${item}/deleter
         - data/${item}/contents
         - data/${item}/runs/delete.json
 

@@ -48,8 +48,8 @@ profiles:
       smoothing: 0.1
     delete:
       deleter: transformer
-      rule: 1/2/3
-      gamma: 0.25
+      rule: gamma
+      gamma: 0.2
       sentences_per_style: 2000
       min_confidence: 0.0
     index:

@@ -9,12 +9,10 @@ def main(stage: Stage) -> None:
     delete(
         stage.artefacts["tokens"],
         stage.artefacts["classifier"],
-        stage.data / "head.json",
-        stage.artefacts["markers"],
+        stage.artefacts["deleter"],
         stage.profile(DeleteSettings, "delete"),
         stage.seed,
-        deleter_out=stage.artefacts["deleter"],
-        contents_out=stage.artefacts["contents"],
+        out=stage.artefacts["contents"],
     )
     stage.record(stage.data / "runs" / "delete.json")
 

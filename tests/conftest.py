@@ -14,6 +14,7 @@ from tst.workflow.count_markers import count_markers
 from tst.workflow.delete import delete
 from tst.workflow.download import download_dataset
 from tst.workflow.index import build_index
+from tst.workflow.make_deleter import make_deleter
 from tst.workflow.prepare import prepare
 from tst.workflow.select_head import select_head
 from tst.workflow.train_classifier import train_classifier
@@ -78,6 +79,7 @@ def artefacts(tmp_path_factory, bert):
     rule = DeleteSettings(
         deleter="transformer", rule="1/2/3", gamma=0.25, sentences_per_style=None, min_confidence=0
     )
-    delete(tokens, classifier, head, markers, rule, 0, deleter, contents)
+    make_deleter(head, markers, rule, deleter)
+    delete(tokens, classifier, deleter, rule, 0, contents)
     build_index(contents, IndexSettings(retriever="tfidf", encoder=bert, glove_file=None), index)
     return paths

@@ -112,3 +112,7 @@ def test_yelp_test_set_lines_up_with_the_published_one(yelp_small, published):
                 for ours, line in zip(lines, theirs, strict=True)
                 if line.isascii()
             )
+
+
+def test_vowel_marks_tell_lines_apart_and_their_encoding_does_not():
+    assert len(match_keys([["कि", "का", "zoë", "Zoe\u0308"]])) == 3

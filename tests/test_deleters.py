@@ -13,6 +13,7 @@ from tst.corpus.splits import write_split
 from tst.errors import TstError
 from tst.training.schedule import FineTuning
 from tst.workflow.delete import delete
+from tst.workflow.make_deleter import make_deleter
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +67,7 @@ def test_how_many_words_go(candidates, length, gamma, count):
 
 
 def test_only_candidates_go_and_they_go_whole(classifier):
-    sentences = [["it", "was", "n't", "the", "zanzibar", "."], ["it", "is", "!"], []]
+    sentences = [["it", "was", "n't", "the", "zanzibar", "."], ["it", "is", "...", "!"], []]
     deletions = AttentionDeleter(classifier, 0, 0, gamma=1.0).delete(sentences, None)
     assert [one.attributes for one in deletions] == [["n't", "zanzibar"], [], []]
 
@@ -114,9 +115,10 @@ def test_mislabelled_sentences_leave_train_but_not_dev(artefacts, classifier, tm
     settings = DeleteSettings(
         deleter=kind, rule="gamma", gamma=0.2, sentences_per_style=None, min_confidence=0.5
     )
-    shared = [artefacts[name] for name in ("classifier", "head", "markers")]
-    delete(tmp_path, *shared, settings, 0, tmp_path / "deleter", tmp_path / "contents")
+    deleter = tmp_path / "deleter"
+    make_deleter(artefacts["head"], artefacts["markers"], settings, deleter)
+    delete(tmp_path, artefacts["classifier"], deleter, settings, 0, tmp_path / "contents")
     (kept,) = read_deletions(tmp_path / "contents/train.json")["angry"]
     assert "vile" in kept.attributes
     assert len(read_deletions(tmp_path / "contents/dev.json")["angry"]) == 2
-    assert load_deleter(tmp_path / "deleter", classifier).delete([kept.words], "angry") == [kept]
+    assert load_deleter(deleter, classifier).delete([kept.words], "angry") == [kept]

@@ -10,6 +10,7 @@ from tst.errors import TstError
 from tst.methods.gst.examples import Example, noisy_attributes
 from tst.methods.gst.network import Generator
 from tst.methods.gst.rewriting import Candidate, choose
+from tst.methods.gst.spelling import decode, find_respellings
 from tst.methods.gst.training import ReconstructionTask
 from tst.methods.model import Model
 from tst.storage.model_folder import read_model
@@ -108,7 +109,9 @@ def test_loss_is_the_stock_models_on_the_target_alone(language_model):
 def test_words_come_back_from_pieces(language_model):
     vocabulary = Generator.from_pretrained(language_model, ["a"]).vocabulary
     words = ["the", "tea", "is", "n't", "_num_", "zoë", "😡", "soup", "'", "...", "a-a", "."]
-    assert vocabulary.decode(vocabulary.encode(words), vocabulary.respellings(words)) == words
+    assert (
+        decode(vocabulary, vocabulary.encode(words), find_respellings(vocabulary, words)) == words
+    )
 
 
 def test_a_tenth_of_attributes_are_another_sentences():

@@ -69,7 +69,14 @@ def test_python_loads_no_file_that_the_analysis_missed():
 
 def test_training_depends_on_no_decoding_no_registry_and_no_test_set():
     training = code_of(find_method("b-gst").train) | set(STAGES["train"]["deps"])
-    for unrelated in ("beam_search", "rewriting", "transfer_settings", "registry", "baselines"):
+    for unrelated in (
+        "beam_search",
+        "rewriting",
+        "spelling",
+        "transfer_settings",
+        "registry",
+        "baselines",
+    ):
         assert not [path for path in training if unrelated in path]
     readers = {n for n, stage in STAGES.items() if any(d.endswith("/test") for d in stage["deps"])}
     assert readers == {"assess_classifier", "transfer", "evaluate"}

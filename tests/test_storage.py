@@ -77,3 +77,13 @@ def test_an_unusable_manifest_is_explained(model, change, message):
 def test_lines_keep_their_places(tmp_path, content, lines):
     (tmp_path / "f").write_bytes(content.encode())
     assert read_lines(tmp_path / "f") == lines
+
+
+def test_a_users_file_inside_a_model_is_not_lost(model):
+    (model / "notes.txt").write_text("mine")
+    with (
+        pytest.raises(TstError, match=r"notes\.txt .* would be lost"),
+        write_model(model, MANIFEST),
+    ):
+        pass
+    assert (model / "notes.txt").read_text() == "mine"

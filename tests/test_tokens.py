@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from tst.corpus.splits import read_split
 from tst.text.tokens import tokenize, words_of
 
-awkward = st.text(alphabet="an't’sN1.,:-/@_ \t\n\x1c\u00a0\u0301\u200d\u0600İ😡👩") | st.text()
+awkward = (
+    st.text(alphabet="an't’sN1.,:-/@_ \t\n\x1c\u00a0\u00ad\u0301\u200d\u0600İ😡👩") | st.text()
+)
 
 
 @pytest.mark.parametrize(
@@ -20,6 +22,7 @@ awkward = st.text(alphabet="an't’sN1.,:-/@_ \t\n\x1c\u00a0\u0301\u200d\u0600İ
         ("_num_ stars num_num num_extend", "_num_ stars num_num num_extend"),
         ("top-notch--really... `` wow ''", "top-notch -- really ... `` wow ''"),
         ("O'Reilly's 'special' rock'n'roll", "o'reilly 's ' special ' rock'n'roll"),
+        ("“A ‘de\u00adcent’ try…”", "\" a ' decent ' try ... \""),
         ("shouldn't've", "should n't 've"),
         ("don 't", "don 't"),
         ("(see https://a.example/x?y=1).", "( see https://a.example/x?y=1 ) ."),

@@ -55,7 +55,8 @@ class AttentionDeleter:
         names = self.classifier.tokenizer.convert_ids_to_tokens(pieces.ids)
         importance: dict[int, float] = {}
         for name, word, weight in zip(names, pieces.word_indices, weights, strict=True):
-            if word is not None and words[word] not in NEVER_DELETED and not name.startswith("##"):
+            is_candidate = not name.startswith("##") and name not in (".", "?", "!")
+            if is_candidate and word is not None and words[word] not in NEVER_DELETED:
                 # BERT reads "n't" as three words; here it goes or stays whole.
                 importance[word] = max(weight, importance.get(word, 0.0))
         ranked = sorted(importance, key=lambda word: -importance[word])

@@ -11,8 +11,6 @@ from tst.attributes.salience import SalienceDeleter
 from tst.storage.model_folder import read_model
 from tst.text.tokens import Words
 
-KIND = "deleter"
-
 
 class Deleter(Protocol):
     def delete(self, sentences: Sequence[Words], style: str | None) -> list[Deletion]:
@@ -20,7 +18,7 @@ class Deleter(Protocol):
 
 
 def load_deleter(folder: Path, classifier: StyleClassifier) -> Deleter:
-    settings = read_model(folder, KIND).settings
+    settings = read_model(folder, "deleter").settings
     if settings["deleter"] == "salience":
         return SalienceDeleter.load(folder)
     return AttentionDeleter(classifier, settings["layer"], settings["head"], settings["gamma"])

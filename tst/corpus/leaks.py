@@ -1,10 +1,12 @@
 """Keeps held-out sentences out of the splits that models learn from."""
 
-import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_NEITHER_LETTER_NOR_DIGIT = re.compile(r"[\W_]+")
+import regex
+
+_NEITHER_LETTER_NOR_DIGIT = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
 class Cleaned(NamedTuple):
@@ -14,7 +16,7 @@ class Cleaned(NamedTuple):
 
 def match_key(line: str) -> str:
     """Lines match when their letters and digits do, whatever the case and punctuation."""
-    return _NEITHER_LETTER_NOR_DIGIT.sub("", line.lower())
+    return _NEITHER_LETTER_NOR_DIGIT.sub("", unicodedata.normalize("NFC", line.lower()))
 
 
 def match_keys(groups: Iterable[Iterable[str]]) -> set[str]:

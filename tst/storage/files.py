@@ -36,6 +36,7 @@ def atomic_file(path: Path) -> Iterator[Path]:
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield an empty folder to fill, which replaces `path` if the block succeeds."""
+    path = path.resolve()
     partial, earlier = _beside(path, "partial"), _beside(path, "earlier")
     try:
         shutil.rmtree(partial, ignore_errors=True)

@@ -28,8 +28,7 @@ class Manifest:
 @contextmanager
 def write_model(folder: Path, manifest: Manifest) -> Iterator[Path]:
     """Yield a folder for the model's files. The block may still change `manifest`."""
-    if folder.exists() and not _is_replaceable(folder):
-        raise TstError(f"{folder} exists and is not a model folder. Move it, or choose another.")
+    _check_replaceable(folder)
     with atomic_folder(folder) as partial:
         yield partial
         header = {"format": FORMAT, "format_version": FORMAT_VERSION}
@@ -67,9 +66,10 @@ def _read_own_manifest(folder: Path) -> dict[str, Any]:
     return content
 
 
-def _is_replaceable(folder: Path) -> bool:
-    try:
-        _read_own_manifest(folder)
-    except TstError:
-        return folder.is_dir() and not any(folder.iterdir())
-    return True
+def _check_replaceable(folder: Path) -> None:
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    own = {MANIFEST, *_read_own_manifest(folder).get("files", ())}
+    for path in folder.rglob("*"):
+        if path.is_file() and path.relative_to(folder).as_posix() not in own:
+            raise TstError(f"{path} is not part of the model there, and would be lost. Move it.")

@@ -11,7 +11,7 @@ import regex
 Words = list[str]
 
 _CLITIC = r"(?:n['’]t|['’](?:s|m|d|re|ve|ll))(?!\w)"
-_LETTERS = rf"(?:(?!{_CLITIC})[\p{{L}}\p{{N}}_][\p{{M}}\u200c\u200d]*)+"
+_LETTERS = rf"(?:(?!{_CLITIC})[\p{{L}}\p{{N}}_][\p{{M}}\u00ad\u200c\u200d]*)+"
 _TOKEN = regex.compile(
     rf"""
       (?:https?://|www\.)[^\s<>"]*[^\s<>"'’”.,;:!?)\]]   # URL, less the sentence's punctuation
@@ -28,6 +28,7 @@ _TOKEN = regex.compile(
 )
 # Python splits on these four separators, though Unicode does not call them spaces.
 _SEPARATORS = str.maketrans("\x1c\x1d\x1e\x1f", "    ")
+_PLAIN_FORMS = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "\u00ad": ""})
 
 
 class Token(NamedTuple):
@@ -49,4 +50,4 @@ def words_of(text: str) -> Words:
 
 
 def _normalize(typed: str) -> str:
-    return unicodedata.normalize("NFC", typed.lower()).replace("’", "'")
+    return unicodedata.normalize("NFC", typed.lower().translate(_PLAIN_FORMS)) or typed

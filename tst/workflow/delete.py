@@ -1,36 +1,30 @@
-"""Tokenised splits to contents and attributes, and the deleter that divided them."""
+"""Tokenised splits to contents and attributes."""
 
 from pathlib import Path
-from typing import Any
 
 from tst.attributes.attention import AttentionDeleter
 from tst.attributes.classifier import StyleClassifier
-from tst.attributes.deleters import KIND, Deleter, load_deleter
+from tst.attributes.deleters import Deleter, load_deleter
 from tst.attributes.deletion import Deletion, write_deletions
-from tst.attributes.salience import SalienceDeleter
 from tst.attributes.settings import DeleteSettings
 from tst.corpus.splits import SPLITS, read_tokenized_split, sample_each_style
 from tst.errors import TstError
-from tst.storage.files import atomic_folder, read_json, write_json
-from tst.storage.model_folder import Manifest, write_model
+from tst.storage.files import atomic_folder, write_json
 from tst.text.tokens import Words
 
 
 def delete(
     tokens: Path,
     classifier_folder: Path,
-    head: Path,
-    markers: Path,
+    deleter_folder: Path,
     settings: DeleteSettings,
     seed: int,
-    deleter_out: Path,
-    contents_out: Path,
+    out: Path,
 ) -> None:
     classifier = StyleClassifier.load(classifier_folder)
-    _write_deleter(classifier.styles, head, markers, settings, deleter_out)
-    deleter = load_deleter(deleter_out, classifier)
+    deleter = load_deleter(deleter_folder, classifier)
     counts = {}
-    with atomic_folder(contents_out) as folder:
+    with atomic_folder(out) as folder:
         for split in SPLITS:
             available = read_tokenized_split(tokens, split)
             # Dev keeps its doubtful sentences, as the test set does.
@@ -48,17 +42,6 @@ def delete(
                 print(f"{split}, {style}:", ", ".join(f"{n:,} {k}" for k, n in count.items()))
             write_deletions(folder / f"{split}.json", kept)
         write_json(folder / "counts.json", counts)
-
-
-def _write_deleter(
-    styles: list[str], head: Path, markers: Path, settings: DeleteSettings, out: Path
-) -> None:
-    chosen: dict[str, Any] = {"deleter": settings.deleter}
-    if settings.deleter == "transformer":
-        chosen |= read_json(head) | {"gamma": settings.gamma if settings.rule == "gamma" else None}
-    with write_model(out, Manifest(KIND, styles, chosen)) as folder:
-        if settings.deleter == "salience":
-            SalienceDeleter.load(markers).save(folder)
 
 
 def _delete_confident(

@@ -11,6 +11,7 @@ from tst.config import describe_unknown
 from tst.errors import TstError
 from tst.methods.gst.beam_search import search
 from tst.methods.gst.network import Generator
+from tst.methods.gst.spelling import decode, find_respellings
 from tst.methods.gst.transfer_settings import Decoding, GuidedDecoding
 from tst.methods.interface import TRAINED
 from tst.storage.files import read_json
@@ -46,7 +47,7 @@ class _Rewriter:
         words = read_json(folder / TRAINED / "words.json")
         self._corpus_pieces = set(self._vocabulary.encode(words))
         self._corpus_pieces.discard(self._vocabulary.tokenizer.unk_token_id)
-        self._respellings = self._vocabulary.respellings(words)
+        self._respellings = find_respellings(self._vocabulary, words)
         # A training example holds its sentence twice, and at most four markers.
         self._longest_sentence = (manifest.details["max_tokens"] - 4) // 2
 
@@ -71,8 +72,8 @@ class _Rewriter:
         beams = search(self._generator, prompts, self._corpus_pieces, self._settings.beams)
         decoded = []
         for sentence, guide, group in zip(sentences, guides, beams, strict=True):
-            respellings = self._respellings | self._vocabulary.respellings(sentence + guide)
-            decoded += [self._vocabulary.decode(beam.ids, respellings) for beam in group]
+            respellings = self._respellings | find_respellings(self._vocabulary, sentence + guide)
+            decoded += [decode(self._vocabulary, beam.ids, respellings) for beam in group]
         column = self._classifier.styles.index(target)
         styled = self._classifier.log_probabilities(decoded)[:, column].tolist()
         scored = zip(decoded, styled, strict=True)

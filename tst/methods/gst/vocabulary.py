@@ -1,6 +1,6 @@
-"""Words to the language model's pieces and back, and the prompts built from them."""
+"""Words to the language model's pieces, and the prompts built from them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from tst.text.tokens import Words
@@ -36,31 +36,3 @@ class Vocabulary:
     def guided_prompt(self, attributes: Words, content: Words) -> list[int]:
         attribute_ids, content_ids = self.encode(attributes), self.encode(content)
         return [self.attributes, *attribute_ids, self.content, *content_ids, self.start]
-
-    def respellings(self, words: Iterable[str]) -> dict[str, str]:
-        """For words that the tokeniser does not give back: what it gives, and the word.
-
-        GPT-1's turns "n't" into "n ' t", and "zoë" into "zoe". GPT-2's loses nothing.
-        """
-        spelled = {word: " ".join(self._spell(self.encode([word]))) for word in words}
-        return {
-            spelling: word
-            for word, spelling in spelled.items()
-            if spelling != word and spelling and spelling not in spelled
-        }
-
-    def decode(self, ids: Sequence[int], respellings: dict[str, str]) -> Words:
-        parts, words = self._spell(ids), []
-        while parts:
-            joined = (" ".join(parts[:count]) for count in range(len(parts), 0, -1))
-            longest = next((one for one in joined if one in respellings), parts[0])
-            words.append(respellings.get(longest, longest))
-            del parts[: longest.count(" ") + 1]
-        return words
-
-    def _spell(self, ids: Sequence[int]) -> Words:
-        text: str = self.tokenizer.decode(list(ids), clean_up_tokenization_spaces=False)
-        # GPT-1 marks no word end after its unknown token, which would swallow the next word.
-        if unknown := self.tokenizer.unk_token:
-            text = text.replace(unknown, f" {unknown} ")
-        return text.split()
