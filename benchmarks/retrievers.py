@@ -1,0 +1,54 @@
+"""G-GST with each retriever, on dev: python -m benchmarks.retrievers DATASET"""
+
+import tempfile
+from pathlib import Path
+
+from benchmarks.dev_set import dev_directions
+from stages.stage import Stage, run
+from tst.attributes.retrieval.index import ENCODERS
+from tst.attributes.retrieval.settings import IndexSettings
+from tst.config import parse
+from tst.corpus.catalog import find_dataset
+from tst.evaluation.fasttext_judge import FastTextJudge
+from tst.evaluation.perplexity import FluencyJudge
+from tst.evaluation.scoring import Rewrites, Scorer
+from tst.methods.interface import TRAINED
+from tst.methods.model import Model
+from tst.report.table import markdown_table
+from tst.storage.model_folder import read_model
+from tst.workflow.index import build_index
+from tst.workflow.package import package
+
+
+def main(stage: Stage) -> None:
+    packaged, directions = stage.models / "g-gst", dev_directions(stage)
+    decoding = read_model(packaged).settings["transfer"] | {"attributes": {}}
+    index_settings = read_model(packaged / "index").settings
+    scorer = Scorer(
+        FastTextJudge(stage.models / "fasttext-judge"),
+        FluencyJudge(stage.param(str, "judges", "language_model")),
+        find_dataset(stage.dataset).sentiment,
+    )
+    scores = {}
+    for retriever in ENCODERS:
+        settings = parse(IndexSettings, index_settings | {"retriever": retriever}, "index")
+        with tempfile.TemporaryDirectory() as scratch:
+            index, folder = Path(scratch, "index"), Path(scratch, "model")
+            build_index(stage.artefacts["contents"], settings, index)
+            package(packaged / TRAINED, stage.artefacts | {"index": index}, decoding, folder)
+            model = Model(folder)
+            scores[retriever] = scorer.score(
+                [Rewrites(d, model.transfer(d.sentences, d.target, d.source)) for d in directions]
+            )
+    print(markdown_table(scores, "retriever"))
+    stage.record(
+        stage.metrics / "benchmarks" / "retrievers.json",
+        sentences=sum(len(one.sentences) for one in directions),
+        index=index_settings,
+        transfer=decoding,
+        scores=scores,
+    )
+
+
+if __name__ == "__main__":
+    run(main)
