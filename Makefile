@@ -11,13 +11,15 @@ IN_VENV := PATH="$(CURDIR)/$(VENV)/bin:$$PATH"
 # Only from the command line: some shells export a PROFILE of their own.
 given = $(if $(filter command line,$(origin $(1))),$($(1)))
 
-.PHONY: repro score test lint install experiment
+.PHONY: repro score test lint install
 
-repro: experiment
+repro: install
+	@$(IN_VENV) python -m scripts.set_experiment \
+		--dataset "$(call given,DATASET)" --profile "$(call given,PROFILE)"
 	$(IN_VENV) dvc repro
 
-score: experiment
-	$(IN_VENV) python -m scripts.score
+score: install
+	$(IN_VENV) python -m scripts.score --dataset "$(call given,DATASET)"
 
 test: install
 	$(IN_VENV) python -m pytest
@@ -26,10 +28,6 @@ lint: install
 	$(IN_VENV) ruff check .
 	$(IN_VENV) ruff format --check .
 	$(IN_VENV) mypy
-
-experiment: install
-	@$(IN_VENV) python -m scripts.set_experiment \
-		--dataset "$(call given,DATASET)" --profile "$(call given,PROFILE)"
 
 install: $(INSTALLED)
 

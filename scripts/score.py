@@ -1,16 +1,18 @@
 """Score and plot again from the committed outputs, on a machine that may have no models."""
 
+import argparse
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from scripts.set_experiment import set_experiment
 from stages.stage import PARAMS, Stage, plain_errors
 from tst.config import read_yaml
 from tst.errors import TstError
 from tst.methods.registry import find_method
+from tst.storage.files import read_text, write_text
 from tst.workflow.package import package
-from tst.workflow.params import check_params
 from tst.workflow.recipe import write_recipes
 from tst.workflow.train import train
 from tst.workflow.transfer import transfer_test_set
@@ -18,8 +20,10 @@ from tst.workflow.transfer import transfer_test_set
 
 def score(dataset: str, methods: list[str]) -> None:
     stage = Stage(dataset)
-    if not (stage.metrics / "outputs").exists() and not (stage.plots / "heads.csv").exists():
-        raise TstError(f"{dataset} has no outputs to score. Run: make DATASET={dataset}")
+    if not (stage.metrics / "runs").exists():
+        raise TstError(
+            f"{dataset} has no outputs to score. Run make with its DATASET and a PROFILE."
+        )
     _repro(f"train_judges@{dataset}", f"count_markers@{dataset}")
     # Git keeps neither folder when it is empty.
     (stage.data / "rewrites").mkdir(exist_ok=True)
@@ -47,8 +51,21 @@ def _repro(*arguments: str) -> None:
         sys.exit(status)
 
 
+def main(dataset: str) -> None:
+    # DVC knows only the datasets that params.yaml names. It is put back, so that a later plain
+    # `make` does not retrain this dataset under whichever profile happens to be set.
+    original = read_text(PARAMS)
+    try:
+        set_experiment(dataset, profile="")
+        params = read_yaml(PARAMS)
+        for name in params["datasets"]:
+            score(name, params["methods"])
+    finally:
+        write_text(PARAMS, original)
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--dataset", default="")
     with plain_errors():
-        params = check_params(read_yaml(PARAMS))
-        for dataset in params.datasets:
-            score(dataset, params.methods)
+        main(parser.parse_args().dataset)

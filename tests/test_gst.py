@@ -13,6 +13,7 @@ from tst.methods.gst.rewriting import Candidate, choose
 from tst.methods.gst.spelling import decode, find_respellings
 from tst.methods.gst.training import ReconstructionTask
 from tst.methods.model import Model
+from tst.storage.digests import digest_files_in
 from tst.storage.model_folder import read_model
 from tst.training.schedule import FineTuning
 from tst.workflow.package import package
@@ -88,6 +89,28 @@ def test_over_long_examples_are_counted_or_refused(artefacts, gpt2, tmp_path):
     assert (details["examples"], details["examples_too_long"]) == (len(toy.LINES), 1)
     with pytest.raises(TstError, match="No angry training sentence fits in 8 tokens"):
         toy.train_method("b-gst", artefacts, tmp_path, toy.fine_tuning(gpt2, max_tokens=8), {})
+
+
+@pytest.mark.parametrize(("rate", "first_step"), [(3e-3, 4), (1e-3, 0)])
+def test_training_resumes_unless_a_setting_changed(artefacts, gpt2, tmp_path, rate, first_step):
+    settings = toy.fine_tuning(gpt2, steps=8, validate_every=4, dropout=0.1) | NOISE
+    steps, stop_at, losses = [], 6, ReconstructionTask.losses
+
+    def watched(task, step):
+        if step == stop_at:
+            raise KeyboardInterrupt
+        steps.append(step)
+        return losses(task, step)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ReconstructionTask, "losses", watched)
+        with pytest.raises(KeyboardInterrupt):
+            toy.train_method("g-gst", artefacts, tmp_path / "a", settings, {})
+        steps, stop_at, settings = [], None, settings | {"learning_rate": rate}
+        resumed = toy.train_method("g-gst", artefacts, tmp_path / "a", settings, {})
+    assert steps == list(range(first_step, 8))
+    unbroken = toy.train_method("g-gst", artefacts, tmp_path / "b", settings, {})
+    assert digest_files_in(resumed) == digest_files_in(unbroken)
 
 
 def test_loss_is_the_stock_models_on_the_target_alone(language_model):

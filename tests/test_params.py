@@ -13,7 +13,7 @@ REMOVED = object()
 
 def edited(key, value):
     params = block = read_yaml(ROOT / "params.yaml")
-    params |= {"datasets": ["demo"], "profile": "quick", "methods": ["copy", "b-gst"]}
+    params |= {"datasets": ["demo"], "profile": "quick", "methods": ["b-gst", "g-gst"]}
     *parents, last = key.split(".")
     for parent in parents:
         block = block[parent]
@@ -44,6 +44,12 @@ def edited(key, value):
         ("profiles.cpu.head.share", REMOVED, "profiles.cpu.head.share: this key is required"),
         ("corpora.demo", REMOVED, "corpora.demo: this key is required"),
         ("corpora.demo.steps.copy", 3, "corpora.demo.steps: unknown key 'copy'; .*classifier"),
+        ("profiles.quick.g-gst.transfer.attributes", {"good": "x"}, "'good'; .*negative, positive"),
+        (
+            "profiles.quick.index",
+            {"retriever": "word-vectors", "encoder": "", "glove_file": "absent.txt"},
+            "index.glove_file: there is no file absent.txt",
+        ),
         ("judges.fasttext.learning_rate", float("inf"), "fasttext.learning_rate: .*finite"),
     ],
 )
@@ -53,7 +59,7 @@ def test_a_fault_names_its_key_and_the_choices(key, value, message):
 
 
 def test_a_method_that_does_not_run_needs_no_block():
-    assert "g-gst" not in check_params(edited("profiles.quick.g-gst", REMOVED)).profiles["quick"]
+    assert "copy" not in check_params(edited("profiles.quick.copy", REMOVED)).profiles["quick"]
 
 
 def test_exponents_are_numbers(tmp_path):

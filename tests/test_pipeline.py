@@ -23,6 +23,8 @@ ENVIRONMENT = {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "DVC_NO_ANALYTICS": "1",
     "HF_HUB_OFFLINE": "1",
+    # An empty mirror, so that no fault can start a real download.
+    "TST_MIRROR": os.devnull,
     # Bytecode must be written, to show that it makes no stage stale.
     "PYTHONDONTWRITEBYTECODE": "",
     **{f"GIT_{role}_NAME": "test" for role in ("AUTHOR", "COMMITTER")},
@@ -206,6 +208,8 @@ def test_a_clone_without_models_scores_the_same_and_trains_no_method(finished, t
     finished.run(f"git clone -q . '{tmp_path / 'clone'}'")
     clone = Project(tmp_path / "clone")
     (clone.root / "metrics/demo/summary.json").unlink()
-    clone.run("python -m scripts.score")
+    clone.set("datasets", ["yelp"])
+    clone.run("python -m scripts.score --dataset demo")
+    assert read_yaml(clone.root / "params.yaml")["datasets"] == ["yelp"]
     assert {p.name for p in (clone.root / "models/demo").iterdir()} == {"fasttext-judge", "markers"}
     assert clone.run("git diff --name-only metrics plots").split() == ["metrics/demo/scoring.json"]

@@ -5,6 +5,8 @@ new key or method does not make them stale.
 """
 
 from collections.abc import Collection
+from itertools import product
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field, PositiveInt
@@ -12,7 +14,7 @@ from pydantic import Field, PositiveInt
 from tst.attributes.retrieval.settings import IndexSettings
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.config import Settings, describe_unknown, parse, resolve
-from tst.corpus.catalog import dataset_names
+from tst.corpus.catalog import dataset_names, find_dataset
 from tst.errors import TstError
 from tst.evaluation.settings import FastTextSettings
 from tst.methods.registry import METHODS, find_method
@@ -73,7 +75,21 @@ def check_params(content: dict[str, Any]) -> Params:
                 resolve(_MethodBlock, content, *path)
                 resolve(find_method(method).train_settings, content, *path, "train")
                 resolve(find_method(method).transfer_settings, content, *path, "transfer")
+    _check_against_the_data(params)
     return params
+
+
+def _check_against_the_data(params: Params) -> None:
+    """Faults that would otherwise show only after the training."""
+    profile, key = params.profiles[params.profile], f"profiles.{params.profile}"
+    index = profile["index"]
+    glove_file = index["glove_file"] if index["retriever"] == "word-vectors" else None
+    if glove_file is not None and not Path(glove_file).expanduser().is_file():
+        raise TstError(f"{key}.index.glove_file: there is no file {glove_file}")
+    for method, dataset in product(params.methods, params.datasets):
+        attributes = profile[method]["transfer"].get("attributes", {})
+        place = f"{key}.{method}.transfer.attributes"
+        _check_names(place, "style", attributes, find_dataset(dataset).train)
 
 
 def _check_names(key: str, kind: str, names: Collection[str], choices: Collection[str]) -> None:
