@@ -1,5 +1,5 @@
 # A stage's deps are its data, then every file that its script imports.
-# tests/test_stage_dependencies.py names any that is missing or spare.
+# `python -m scripts.update_deps` rewrites the second part, and a test checks it.
 stages:
   check:
     cmd: python -m stages.check
@@ -8,13 +8,13 @@ stages:
     deps: [
       tst/corpus/datasets, tst/methods,
       stages/__init__.py, stages/check.py, stages/stage.py, tst/__init__.py,
-      tst/attributes/__init__.py, tst/attributes/retrieval/__init__.py,
-      tst/attributes/retrieval/settings.py, tst/attributes/settings.py, tst/config.py,
-      tst/corpus/__init__.py, tst/corpus/catalog.py, tst/errors.py, tst/evaluation/__init__.py,
-      tst/evaluation/settings.py, tst/storage/__init__.py, tst/storage/files.py,
-      tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/schedule.py,
-      tst/workflow/__init__.py, tst/workflow/forecast.py, tst/workflow/params.py,
-      tst/workflow/provenance.py,
+      tst/analysis/__init__.py, tst/analysis/settings.py, tst/attributes/__init__.py,
+      tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/settings.py,
+      tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/catalog.py,
+      tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/settings.py,
+      tst/storage/__init__.py, tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py,
+      tst/training/__init__.py, tst/training/schedule.py, tst/workflow/__init__.py,
+      tst/workflow/forecast.py, tst/workflow/params.py, tst/workflow/provenance.py,
     ]
     outs:
       - data/params.checked
@@ -322,6 +322,41 @@ stages:
       - data/${item.dataset}/rewrites/${item.method}
       - data/${item.dataset}/runs/transfer.${item.method}.json
 
+  probe:
+    matrix:
+      dataset: ${datasets}
+      method: ${methods}
+    cmd: python -m stages.probe ${item.dataset} ${item.method}
+    params:
+      - seed
+      - profile
+      - profiles.${profile}.probe
+      - profiles.${profile}.${item.method}.sweep
+    deps: [
+      "models/${item.dataset}/${item.method}",
+      "data/${item.dataset}/recipes/${item.method}.transfer.json", "data/${item.dataset}/tokens",
+      "models/${item.dataset}/classifier", "models/${item.dataset}/fasttext-judge",
+      "tst/corpus/datasets/${item.dataset}.yaml",
+      stages/__init__.py, stages/probe.py, stages/stage.py, tst/__init__.py,
+      tst/analysis/__init__.py, tst/analysis/dev_set.py, tst/analysis/examples.py,
+      tst/analysis/projections.py, tst/analysis/settings.py, tst/analysis/shifts.py,
+      tst/analysis/sweep.py, tst/attributes/__init__.py, tst/attributes/classifier.py,
+      tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/catalog.py,
+      tst/corpus/splits.py, tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/bleu.py,
+      tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/gleu.py,
+      tst/evaluation/perplexity.py, tst/evaluation/scoring.py, tst/evaluation/settings.py,
+      tst/evaluation/vader.py, tst/methods/__init__.py, tst/methods/interface.py,
+      tst/methods/model.py, tst/methods/registry.py, tst/storage/__init__.py,
+      tst/storage/digests.py, tst/storage/files.py, tst/storage/frames.py,
+      tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+      tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
+      tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
+      tst/workflow/probe.py, tst/workflow/provenance.py,
+    ]
+    outs:
+      - data/${item.dataset}/probes/${item.method}
+      - data/${item.dataset}/runs/probe.${item.method}.json
+
   # Persists, so that a run of some methods keeps the others' committed results.
   collect:
     foreach: ${datasets}
@@ -331,7 +366,7 @@ stages:
         - methods
       deps: [
         "data/${item}/rewrites", "data/${item}/trained", "data/${item}/runs",
-        "models/${item}/classifier",
+        "data/${item}/probes", "models/${item}/classifier",
         stages/__init__.py, stages/collect.py, stages/stage.py, tst/__init__.py, tst/config.py,
         tst/errors.py, tst/methods/__init__.py, tst/methods/interface.py, tst/methods/registry.py,
         tst/storage/__init__.py, tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py,
@@ -347,6 +382,9 @@ stages:
         - plots/${item}/curves:
             cache: false
             persist: true
+        - plots/${item}/probes:
+            cache: false
+            persist: true
 
   evaluate:
     foreach: ${datasets}
@@ -358,16 +396,17 @@ stages:
       deps: [
         "metrics/${item}/outputs", "data/${item}/rewrites", "data/${item}/test",
         "models/${item}/fasttext-judge",
-        stages/__init__.py, stages/evaluate.py, stages/stage.py, tst/__init__.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py, tst/evaluation/__init__.py,
-        tst/evaluation/bleu.py, tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py,
-        tst/evaluation/gleu.py, tst/evaluation/perplexity.py, tst/evaluation/scoring.py,
-        tst/evaluation/settings.py, tst/evaluation/vader.py, tst/methods/__init__.py,
-        tst/methods/interface.py, tst/methods/registry.py, tst/storage/__init__.py,
-        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
-        tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/devices.py, tst/training/pretrained.py, tst/workflow/__init__.py,
-        tst/workflow/evaluate.py, tst/workflow/provenance.py,
+        stages/__init__.py, stages/evaluate.py, stages/stage.py, stages/systems.py, tst/__init__.py,
+        tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py,
+        tst/evaluation/__init__.py, tst/evaluation/bleu.py, tst/evaluation/fasttext_judge.py,
+        tst/evaluation/forms.py, tst/evaluation/gleu.py, tst/evaluation/outputs.py,
+        tst/evaluation/perplexity.py, tst/evaluation/scoring.py, tst/evaluation/settings.py,
+        tst/evaluation/vader.py, tst/methods/__init__.py, tst/methods/interface.py,
+        tst/methods/registry.py, tst/storage/__init__.py, tst/storage/digests.py,
+        tst/storage/files.py, tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
+        tst/training/pretrained.py, tst/workflow/__init__.py, tst/workflow/evaluate.py,
+        tst/workflow/provenance.py,
       ]
       outs:
         - metrics/${item}/directions.json:
@@ -378,6 +417,35 @@ stages:
             cache: false
       metrics:
         - metrics/${item}/summary.json:
+            cache: false
+
+  analyse:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.analyse ${item}
+      params:
+        - methods
+      deps: [
+        "metrics/${item}/outputs", "data/${item}/rewrites", "data/${item}/test",
+        "plots/${item}/probes",
+        stages/__init__.py, stages/analyse.py, stages/stage.py, stages/systems.py, tst/__init__.py,
+        tst/analysis/__init__.py, tst/analysis/examples.py, tst/analysis/lengths.py,
+        tst/analysis/shifts.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py,
+        tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/bleu.py,
+        tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/gleu.py,
+        tst/evaluation/outputs.py, tst/evaluation/perplexity.py, tst/evaluation/scoring.py,
+        tst/evaluation/settings.py, tst/evaluation/vader.py, tst/methods/__init__.py,
+        tst/methods/interface.py, tst/methods/registry.py, tst/report/__init__.py,
+        tst/report/examples.py, tst/report/figures.py, tst/report/lengths_plot.py,
+        tst/report/projection_plots.py, tst/report/shifts_plot.py, tst/report/strength_plot.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/frames.py, tst/storage/model_folder.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/devices.py, tst/training/pretrained.py, tst/workflow/__init__.py,
+        tst/workflow/analyse.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - plots/${item}/analyses:
             cache: false
 
   report:

@@ -18,13 +18,13 @@ judges:
 corpora:
   demo:
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
   yelp-small:
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
   yelp:
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
 
 profiles:
   # The demo.
@@ -56,9 +56,83 @@ profiles:
       retriever: tfidf
       encoder: sentence-transformers/all-MiniLM-L6-v2
       glove_file: null
-    copy: {train: {}, transfer: {}}
-    retrieve-only: {train: {}, transfer: {}}
-    template: {train: {}, transfer: {}}
+    probe:
+      sentences_per_style: 20
+      min_words: 1
+    copy: {train: {}, transfer: {}, sweep: {}}
+    retrieve-only: {train: {}, transfer: {}, sweep: {}}
+    template: {train: {}, transfer: {}, sweep: {}}
+    style-transformer:
+      train:
+        width: 64
+        heads: 4
+        layers: 2
+        feed_forward: 256
+        dropout: 0.0
+        tie_embeddings: true
+        min_count: 3
+        max_words: 30
+        word_drop: 0.15
+        unknown_share: 0.01
+        discriminator: multi-class
+        pretraining_steps: 400
+        pretraining_rate: 1.5e-3
+        pretrain_discriminator: true
+        steps: 800
+        batch_size: 32
+        learning_rate: 3e-4
+        discriminator_rate: 3e-4
+        rate_decay: linear
+        warmup: 0.05
+        weight_decay: 0.0
+        max_gradient_norm: 5.0
+        discriminator_updates: 1
+        generator_updates: 1
+        self_weight: 0.25
+        cycle_weight: 0.5
+        style_weight: 3.0
+        temperature: 1.0
+        validate_every: 50
+        dev_sentences_per_style: 100
+      transfer:
+        ratio: 1.0
+      sweep:
+        ratio: [-0.8, -0.6, -0.4, -0.2, 0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8]
+    ale:
+      train:
+        width: 128
+        heads: 4
+        layers: 2
+        feed_forward: 256
+        dropout: 0.0
+        tie_embeddings: true
+        min_count: 3
+        max_words: 30
+        word_drop: 0.0
+        unknown_share: 0.01
+        centre_latent: true
+        label_smoothing: 0.1
+        steps: 800
+        batch_size: 64
+        learning_rate: 1.5e-3
+        classifier_rate: 1e-3
+        rate_decay: linear
+        warmup: 0.05
+        weight_decay: 0.0
+        max_gradient_norm: 1.0
+        validate_every: 200
+        dev_sentences_per_style: 100
+      transfer:
+        rule: search
+        step_size: 1.0
+        steps: 5
+        decay: 0.9
+        tries: 6
+        threshold: 0.001
+      sweep:
+        rule: fixed
+        steps: 1
+        step_size: [0, 0.5, 2, 3, 4, 5]
     b-gst:
       train:
         model: distilbert/distilgpt2
@@ -76,6 +150,9 @@ profiles:
       transfer:
         beams: 5
         style_weight: 10
+        gamma: null
+      sweep:
+        gamma: [0.1, 0.2, 0.35, 0.5]
     g-gst:
       train:
         model: distilbert/distilgpt2
@@ -95,7 +172,10 @@ profiles:
       transfer:
         beams: 5
         style_weight: 10
+        gamma: null
         attributes: {}
+      sweep:
+        gamma: [0.1, 0.2, 0.35, 0.5]
 
   # Real data on a laptop.
   cpu:
@@ -126,9 +206,83 @@ profiles:
       retriever: tfidf
       encoder: sentence-transformers/all-MiniLM-L6-v2
       glove_file: null
-    copy: {train: {}, transfer: {}}
-    retrieve-only: {train: {}, transfer: {}}
-    template: {train: {}, transfer: {}}
+    probe:
+      sentences_per_style: 200
+      min_words: 7
+    copy: {train: {}, transfer: {}, sweep: {}}
+    retrieve-only: {train: {}, transfer: {}, sweep: {}}
+    template: {train: {}, transfer: {}, sweep: {}}
+    style-transformer:
+      train:
+        width: 128
+        heads: 4
+        layers: 2
+        feed_forward: 512
+        dropout: 0.0
+        tie_embeddings: true
+        min_count: 12
+        max_words: 18
+        word_drop: 0.15
+        unknown_share: 0.01
+        discriminator: multi-class
+        pretraining_steps: 1500
+        pretraining_rate: 1.5e-3
+        pretrain_discriminator: true
+        steps: 4000
+        batch_size: 64
+        learning_rate: 3e-4
+        discriminator_rate: 3e-4
+        rate_decay: linear
+        warmup: 0.05
+        weight_decay: 0.0
+        max_gradient_norm: 5.0
+        discriminator_updates: 1
+        generator_updates: 1
+        self_weight: 0.25
+        cycle_weight: 0.5
+        style_weight: 3.0
+        temperature: 1.0
+        validate_every: 100
+        dev_sentences_per_style: 250
+      transfer:
+        ratio: 1.0
+      sweep:
+        ratio: [-0.8, -0.6, -0.4, -0.2, 0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8]
+    ale:
+      train:
+        width: 256
+        heads: 4
+        layers: 2
+        feed_forward: 512
+        dropout: 0.0
+        tie_embeddings: true
+        min_count: 12
+        max_words: 18
+        word_drop: 0.0
+        unknown_share: 0.01
+        centre_latent: true
+        label_smoothing: 0.1
+        steps: 6000
+        batch_size: 128
+        learning_rate: 1.5e-3
+        classifier_rate: 1e-3
+        rate_decay: linear
+        warmup: 0.05
+        weight_decay: 0.0
+        max_gradient_norm: 1.0
+        validate_every: 500
+        dev_sentences_per_style: 250
+      transfer:
+        rule: search
+        step_size: 1.0
+        steps: 5
+        decay: 0.9
+        tries: 6
+        threshold: 0.001
+      sweep:
+        rule: fixed
+        steps: 1
+        step_size: [0, 0.5, 2, 3, 4, 5]
     b-gst:
       train:
         model: distilbert/distilgpt2
@@ -146,6 +300,9 @@ profiles:
       transfer:
         beams: 5
         style_weight: 10
+        gamma: null
+      sweep:
+        gamma: [0.1, 0.2, 0.35, 0.5]
     g-gst:
       train:
         model: distilbert/distilgpt2
@@ -165,9 +322,12 @@ profiles:
       transfer:
         beams: 5
         style_weight: 10
+        gamma: null
         attributes: {}
+      sweep:
+        gamma: [0.1, 0.2, 0.35, 0.5]
 
-  # The sizes of Sudhakar et al., for a GPU. 14,000 steps are about one epoch of Yelp.
+  # The papers' sizes, for a GPU. 14,000 steps of 32 are about one epoch of Yelp.
   paper:
     classifier:
       model: google-bert/bert-base-uncased
@@ -196,9 +356,83 @@ profiles:
       retriever: tfidf
       encoder: sentence-transformers/all-MiniLM-L6-v2
       glove_file: null
-    copy: {train: {}, transfer: {}}
-    retrieve-only: {train: {}, transfer: {}}
-    template: {train: {}, transfer: {}}
+    probe:
+      sentences_per_style: 1000
+      min_words: 7
+    copy: {train: {}, transfer: {}, sweep: {}}
+    retrieve-only: {train: {}, transfer: {}, sweep: {}}
+    template: {train: {}, transfer: {}, sweep: {}}
+    style-transformer:
+      train:
+        width: 256
+        heads: 4
+        layers: 4
+        feed_forward: 1024
+        dropout: 0.0
+        tie_embeddings: false
+        min_count: 3
+        max_words: 15
+        word_drop: 0.0
+        unknown_share: 0.0
+        discriminator: multi-class
+        pretraining_steps: 500
+        pretraining_rate: 1e-4
+        pretrain_discriminator: false
+        steps: 1700
+        batch_size: 128
+        learning_rate: 1e-4
+        discriminator_rate: 1e-4
+        rate_decay: none
+        warmup: 0.0
+        weight_decay: 0.0
+        max_gradient_norm: 5.0
+        discriminator_updates: 10
+        generator_updates: 5
+        self_weight: 0.25
+        cycle_weight: 0.5
+        style_weight: 1.0
+        temperature: 1.0
+        validate_every: 25
+        dev_sentences_per_style: 500
+      transfer:
+        ratio: 1.0
+      sweep:
+        ratio: [-0.8, -0.6, -0.4, -0.2, 0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8]
+    ale:
+      train:
+        width: 256
+        heads: 4
+        layers: 2
+        feed_forward: 1024
+        dropout: 0.1
+        tie_embeddings: false
+        min_count: 5
+        max_words: 60
+        word_drop: 0.0
+        unknown_share: 0.0
+        centre_latent: false
+        label_smoothing: 0.1
+        steps: 700000
+        batch_size: 128
+        learning_rate: 1.4e-3
+        classifier_rate: 1e-4
+        rate_decay: inverse-sqrt
+        warmup: 0.002857
+        weight_decay: 0.0
+        max_gradient_norm: 1e9
+        validate_every: 3500
+        dev_sentences_per_style: 500
+      transfer:
+        rule: fixed
+        step_size: 5.0
+        steps: 1
+        decay: 0.9
+        tries: 6
+        threshold: 0.001
+      sweep:
+        rule: fixed
+        steps: 1
+        step_size: [0, 0.5, 2, 3, 4, 5]
     b-gst:
       train:
         model: openai-community/openai-gpt
@@ -216,6 +450,9 @@ profiles:
       transfer:
         beams: 5
         style_weight: null
+        gamma: null
+      sweep:
+        gamma: [0.1, 0.2, 0.35, 0.5]
     g-gst:
       train:
         model: openai-community/openai-gpt
@@ -235,4 +472,7 @@ profiles:
       transfer:
         beams: 5
         style_weight: null
+        gamma: null
         attributes: {}
+      sweep:
+        gamma: [0.1, 0.2, 0.35, 0.5]

@@ -7,8 +7,9 @@ import math
 from pkgutil import resolve_name
 from statistics import fmean
 
-from benchmarks.dev_set import dev_directions
 from stages.stage import Stage, run
+from tst.analysis.dev_set import dev_directions
+from tst.analysis.settings import ProbeSettings
 from tst.config import resolve
 from tst.evaluation.bleu import bleu
 from tst.methods.gst.rewriting import choose
@@ -24,7 +25,8 @@ def main(stage: Stage) -> None:
     settings = resolve(method.transfer_settings, read_model(folder).settings, "transfer")
     rewriter = resolve_name(method.load)(folder, settings)
     sources, proposed = [], []
-    for one in dev_directions(stage):
+    sample = stage.profile(ProbeSettings, "probe")
+    for one in dev_directions(stage.artefacts["tokens"], sample, stage.seed):
         sources += one.sentences
         words = [line.split() for line in one.sentences]
         proposed += rewriter.propose(words, one.source, one.target)

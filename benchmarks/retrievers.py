@@ -3,8 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from benchmarks.dev_set import dev_directions
 from stages.stage import Stage, run
+from tst.analysis.dev_set import dev_directions
+from tst.analysis.settings import ProbeSettings
 from tst.attributes.retrieval.index import ENCODERS
 from tst.attributes.retrieval.settings import IndexSettings
 from tst.config import parse
@@ -21,7 +22,8 @@ from tst.workflow.package import package
 
 
 def main(stage: Stage) -> None:
-    packaged, directions = stage.models / "g-gst", dev_directions(stage)
+    packaged, sample = stage.models / "g-gst", stage.profile(ProbeSettings, "probe")
+    directions = dev_directions(stage.artefacts["tokens"], sample, stage.seed)
     decoding = read_model(packaged).settings["transfer"] | {"attributes": {}}
     index_settings = read_model(packaged / "index").settings
     scorer = Scorer(

@@ -31,8 +31,8 @@ def score(dataset: str, methods: list[str]) -> None:
     for name in methods:
         if find_method(name).is_baseline:
             _remake_baseline(stage, name)
-    _repro("--single-item", "--force", f"evaluate@{dataset}")
-    _repro("--single-item", "--force", f"report@{dataset}")
+    for step in ("evaluate", "analyse", "report"):
+        _repro("--single-item", "--force", f"{step}@{dataset}")
 
 
 def _remake_baseline(stage: Stage, name: str) -> None:

@@ -1,4 +1,4 @@
-"""Copy outputs, curves and run records to where git keeps them."""
+"""Copy outputs, plot data and run records to where git keeps them."""
 
 from stages.stage import Stage, run
 from tst.workflow.collect import collect

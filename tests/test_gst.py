@@ -69,6 +69,16 @@ def test_unknown_styles_list_the_known(guided, artefacts, tmp_path):
         Model(tmp_path / "m")
 
 
+def test_gamma_deletes_more_without_retraining(guided):
+    nouns = [f"the {noun} was vile ." for noun in toy.NOUNS]
+
+    def kept(gamma):
+        rewrites = Model(guided, gamma=gamma).transfer(nouns, "happy")
+        return sum(noun in line.split() for noun, line in zip(toy.NOUNS, rewrites, strict=True))
+
+    assert kept(1.0) < kept(0.2) == len(nouns)
+
+
 def test_nothing_is_cut_off(blind):
     huge_word = "x" * 500
     long = " ".join(["the soup was vile ."] * 15 + ["my tea is foul !"])

@@ -13,7 +13,11 @@ REMOVED = object()
 
 def edited(key, value):
     params = block = read_yaml(ROOT / "params.yaml")
-    params |= {"datasets": ["demo"], "profile": "quick", "methods": ["b-gst", "g-gst"]}
+    params |= {
+        "datasets": ["demo"],
+        "profile": "quick",
+        "methods": ["style-transformer", "g-gst", "b-gst"],
+    }
     *parents, last = key.split(".")
     for parent in parents:
         block = block[parent]
@@ -50,6 +54,10 @@ def edited(key, value):
             {"retriever": "word-vectors", "encoder": "", "glove_file": "absent.txt"},
             "index.glove_file: there is no file absent.txt",
         ),
+        ("profiles.cpu.ale.sweep.steps", [1, 2], "cpu.ale.sweep: give exactly one setting a list"),
+        ("profiles.cpu.ale.sweep.step_size", [1, -1], "cpu.ale.sweep.step_size: .*equal to 0"),
+        ("profiles.cpu.ale.train.heads", 7, "cpu.ale.train: width .* is not a multiple of heads"),
+        ("corpora.demo.steps.style-transformer", 3, "steps.style-transformer: .*pretraining_steps"),
         ("judges.fasttext.learning_rate", float("inf"), "fasttext.learning_rate: .*finite"),
     ],
 )

@@ -17,6 +17,7 @@ from tst.storage.digests import digest_files_in
 from tst.storage.files import read_json, read_lines
 from tst.storage.source_code import ROOT
 
+LEARNED = ["style-transformer", "ale", "b-gst", "g-gst"]
 COPIED = ["tst", "stages", "scripts", "dvc.yaml", ".dvc/config", ".dvcignore", ".gitignore"]
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
@@ -69,7 +70,7 @@ def tiny_params(models):
     gpt2 = tiny_models.save_gpt2(models / "gpt2", lines)
     params = read_yaml(ROOT / "params.yaml")
     params |= {"datasets": ["demo"], "profile": "quick"}
-    params["methods"] = ["copy", "template", "b-gst", "g-gst"]
+    params["methods"] = ["copy", "template", *LEARNED]
     params["judges"]["language_model"] = gpt2
     params["corpora"]["demo"]["steps"] = {"classifier": 6, "g-gst": 4}
     quick = params["profiles"]["quick"]
@@ -78,6 +79,13 @@ def tiny_params(models):
     for method in ("b-gst", "g-gst"):
         quick[method]["train"] |= {"model": gpt2, "steps": 6, "validate_every": 3}
         quick[method]["transfer"]["beams"] = 2
+        quick[method]["sweep"] = {"gamma": [0.1, 0.5]}
+    tiny = {"width": 16, "feed_forward": 16, "layers": 1, "min_count": 200, "steps": 6}
+    tiny |= {"validate_every": 3, "dev_sentences_per_style": 5}
+    quick["style-transformer"]["train"] |= tiny | {"pretraining_steps": 4}
+    quick["style-transformer"]["sweep"] = {"ratio": [0, 1]}
+    quick["ale"]["train"] |= tiny
+    quick["probe"]["sentences_per_style"] = 5
     return params
 
 
@@ -104,7 +112,7 @@ def project(finished, tmp_path):
 def test_results_land_where_documented(finished):
     metrics = finished.root / "metrics/demo"
     summary = read_json(metrics / "summary.json")
-    assert list(summary) == ["copy", "template", "b-gst", "g-gst", "reference"]
+    assert list(summary) == ["copy", "template", *LEARNED, "reference"]
     keys = {"accuracy", "vader", "self_bleu", "ref_bleu", "gleu", "perplexity", "unchanged"}
     assert all(set(row) == keys for row in summary.values())
     assert summary["copy"]["accuracy"] < 20 < 80 < summary["reference"]["accuracy"]
@@ -112,23 +120,38 @@ def test_results_land_where_documented(finished):
     outputs = {path.name: len(read_lines(path)) for path in (metrics / "outputs").iterdir()}
     assert outputs == {
         f"{method}.{direction}.txt": 100
-        for method in ("b-gst", "g-gst")
+        for method in LEARNED
         for direction in ("negative-to-positive", "positive-to-negative")
     }
     assert finished.run("git ls-files data models") == ""
 
 
+def test_every_analysis_is_drawn_with_its_data(finished):
+    drawn = {path.name for path in (finished.root / "plots/demo/analyses").iterdir()}
+    assert drawn == {
+        *("examples.md", "strength.png", "vader-shift.csv", "vader-shift.png"),
+        *("lengths.csv", "length-correlations.csv", "lengths.png"),
+        *("words.style-transformer.png", "latents.ale.png"),
+        *(f"examples.{method}.md" for method in LEARNED),
+        *(f"vader-shift.{method}.png" for method in LEARNED),
+    }
+    sweep = read_lines(finished.root / "plots/demo/probes/style-transformer/sweep.csv")
+    names, scores = zip(*(line.split(",", 1) for line in sweep[1:]), strict=True)
+    assert names == ("ratio 0", "ratio 1", "default")
+    assert scores[1] == scores[2]
+
+
 def test_a_corpus_overrides_a_budget(finished):
     curves = (finished.root / "plots/demo/curves").iterdir()
     last_steps = {path.stem: read_lines(path)[-1].split(",")[0] for path in curves}
-    assert last_steps == {"delete-transformer": "6", "b-gst": "6", "g-gst": "4"}
+    assert last_steps == dict.fromkeys(["delete-transformer", *LEARNED], "6") | {"g-gst": "4"}
 
 
 def test_records_name_the_commit_and_the_parameters_that_dvc_tracks(finished):
     locked = read_yaml(finished.root / "dvc.lock")["stages"]
     commit = finished.run("git rev-parse HEAD~").strip()
     records = list((finished.root / "metrics/demo/runs").iterdir())
-    assert len(records) == 12
+    assert len(records) == 4 + 3 * 6
     for path in records:
         step, _, method = path.stem.partition(".")
         stage = locked[f"{step}@demo-{method}" if method else f"{step}@demo"]
@@ -145,8 +168,9 @@ def test_a_second_repro_does_nothing(finished):
 def test_one_parameter_reruns_only_what_depends_on_it_and_shows_in_every_diff(project):
     key = "profiles.quick.b-gst.train.learning_rate"
     project.set(key, 0.02)
-    own = {f"{step}@demo-b-gst" for step in ("train", "package", "transfer")}
-    assert project.repro() == own | {"check", "collect@demo", "evaluate@demo", "report@demo"}
+    own = {f"{step}@demo-b-gst" for step in ("train", "package", "transfer", "probe")}
+    shared = {f"{step}@demo" for step in ("collect", "evaluate", "analyse", "report")}
+    assert project.repro() == own | shared | {"check"}
 
     params = json.loads(project.run("dvc params diff --json"))["params.yaml"]
     assert {name: change["new"] for name, change in params.items()} == {key: 0.02}
@@ -169,9 +193,10 @@ def test_decoding_retrieval_and_plot_changes_train_nothing(project):
     project.set("profiles.quick.index.retriever", "word-vectors")
     project.set("profiles.quick.index.encoder", tiny_encoder(project))
     project.set("profiles.quick.g-gst.transfer.beams", 1)
+    project.set("profiles.quick.ale.transfer.step_size", 7.0)
     ran = project.repro()
     assert {name for name in ran if name.startswith("train")} == {"train@demo-copy"}
-    assert {"index@demo", "transfer@demo-g-gst", "report@demo"} <= ran
+    assert {"index@demo", "transfer@demo-g-gst", "transfer@demo-ale", "report@demo"} <= ran
     assert not {"transfer@demo-b-gst", "delete@demo"} & ran
 
 
@@ -208,6 +233,7 @@ def test_a_clone_without_models_scores_the_same_and_trains_no_method(finished, t
     finished.run(f"git clone -q . '{tmp_path / 'clone'}'")
     clone = Project(tmp_path / "clone")
     (clone.root / "metrics/demo/summary.json").unlink()
+    shutil.rmtree(clone.root / "plots/demo/analyses")
     clone.set("datasets", ["yelp"])
     clone.run("python -m scripts.score --dataset demo")
     assert read_yaml(clone.root / "params.yaml")["datasets"] == ["yelp"]

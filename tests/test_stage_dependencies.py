@@ -20,7 +20,7 @@ LAYERS = [
     {"training", "corpus"},
     {"attributes"},
     {"methods", "evaluation"},
-    {"report"},
+    {"analysis", "report"},
     {"workflow"},
 ]
 # Forks for each module, so that the libraries load once and the project's modules afresh.
@@ -79,7 +79,7 @@ def test_training_depends_on_no_decoding_no_registry_and_no_test_set():
     ):
         assert not [path for path in training if unrelated in path]
     readers = {n for n, stage in STAGES.items() if any(d.endswith("/test") for d in stage["deps"])}
-    assert readers == {"assess_classifier", "transfer", "evaluate"}
+    assert readers == {"assess_classifier", "transfer", "evaluate", "analyse"}
 
 
 def test_imports_point_one_way():

@@ -1,6 +1,7 @@
 """A corpus in which one adjective carries the style, and the steps that learn from it."""
 
 from itertools import product
+from statistics import fmean
 
 from tst.workflow.package import package
 from tst.workflow.recipe import write_recipes
@@ -37,8 +38,39 @@ def fine_tuning(model, **changes):
     } | changes
 
 
+def from_scratch(**changes):
+    return {
+        "width": 32,
+        "heads": 2,
+        "layers": 1,
+        "feed_forward": 64,
+        "dropout": 0.0,
+        "tie_embeddings": True,
+        "min_count": 1,
+        "max_words": 8,
+        "word_drop": 0.0,
+        "unknown_share": 0.03,
+        "steps": 400,
+        "batch_size": 24,
+        "learning_rate": 5e-3,
+        "rate_decay": "linear",
+        "warmup": 0.05,
+        "weight_decay": 0.0,
+        "max_gradient_norm": 5.0,
+        "validate_every": 50,
+        "dev_sentences_per_style": 20,
+    } | changes
+
+
 def train_method(name, artefacts, folder, settings, transfer_settings):
     write_recipes(name, artefacts, None, folder / "train.json", folder / "transfer.json")
     train(name, folder / "train.json", artefacts, settings, 0, folder / "work", folder / "trained")
     package(folder / "trained", artefacts, transfer_settings, folder / "model")
     return folder / "model"
+
+
+def share_transferred(model, target):
+    """Of the other styles' sentences, those that change to a target adjective and no further."""
+    sources = [line for line in LINES if line not in CORPUS[target]]
+    pairs = zip(sources, model.transfer(sources, target), strict=True)
+    return fmean(b in CORPUS[target] and a.split()[:3] == b.split()[:3] for a, b in pairs)

@@ -16,7 +16,7 @@ class Cleaned(NamedTuple):
 
 def match_key(line: str) -> str:
     """Lines match when their letters and digits do, whatever the case and punctuation."""
-    return _NEITHER_LETTER_NOR_DIGIT.sub("", unicodedata.normalize("NFC", line.lower()))
+    return str(_NEITHER_LETTER_NOR_DIGIT.sub("", unicodedata.normalize("NFC", line.lower())))
 
 
 def match_keys(groups: Iterable[Iterable[str]]) -> set[str]:

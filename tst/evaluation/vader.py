@@ -10,10 +10,15 @@ THRESHOLD = 0.05
 _SIGNS = {"negative": -1, "positive": 1}
 
 
+def compound(text: str) -> float:
+    """From -1, most negative, to 1."""
+    return float(_analyzer().polarity_scores(text)["compound"])
+
+
 def vader_successes(texts: Sequence[str], targets: Sequence[str]) -> list[bool]:
     """Whether each text, as given, has its target sentiment. Neutral text fails."""
     return [
-        _SIGNS[target] * _analyzer().polarity_scores(text)["compound"] >= THRESHOLD
+        _SIGNS[target] * compound(text) >= THRESHOLD
         for text, target in zip(texts, targets, strict=True)
     ]
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from tst.config import Settings
 from tst.text.tokens import Words
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 # The folder, inside a packaged model, that holds what the method's own training saved.
 TRAINED = "trained"
@@ -14,6 +17,22 @@ TRAINED = "trained"
 class Rewriter(Protocol):
     def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
         """One rewrite per sentence, in order. The source style may be unknown."""
+
+
+@runtime_checkable
+class EmbedsStyles(Protocol):
+    """A rewriter whose words and styles are vectors in one space."""
+
+    def embeddings(self) -> tuple[dict[str, "Tensor"], dict[str, "Tensor"]]:
+        """The words' vectors, commonest first, and the styles'."""
+
+
+@runtime_checkable
+class EditsLatents(Protocol):
+    """A rewriter that moves one vector per sentence."""
+
+    def latents(self, sentences: Sequence[Words], target: str) -> tuple["Tensor", "Tensor"]:
+        """(sentence, width), before and after the edit. An over-long sentence gives no row."""
 
 
 @dataclass(frozen=True)

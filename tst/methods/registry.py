@@ -10,6 +10,8 @@ METHODS = {
     "copy": "tst.methods.baselines.declaration:COPY",
     "retrieve-only": "tst.methods.baselines.declaration:RETRIEVE_ONLY",
     "template": "tst.methods.baselines.declaration:TEMPLATE",
+    "style-transformer": "tst.methods.style_transformer.declaration:STYLE_TRANSFORMER",
+    "ale": "tst.methods.ale.declaration:ALE",
     "b-gst": "tst.methods.gst.declaration:B_GST",
     "g-gst": "tst.methods.gst.declaration:G_GST",
 }

@@ -10,6 +10,8 @@ _COLOURS = {
     "copy": "tab:gray",
     "retrieve-only": "tab:brown",
     "template": "tab:green",
+    "style-transformer": "tab:red",
+    "ale": "tab:purple",
     "b-gst": "tab:blue",
     "g-gst": "tab:orange",
     "delete-transformer": "tab:cyan",

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tst.methods.registry import find_method
-from tst.storage.files import read_text, write_text
+from tst.storage.files import atomic_folder, read_text, write_text
 
 
 def collect(methods: list[str], data: Path, classifier: Path, metrics: Path, plots: Path) -> None:
@@ -15,9 +15,13 @@ def collect(methods: list[str], data: Path, classifier: Path, metrics: Path, plo
         for path in (data / "rewrites" / name).iterdir():
             copies[metrics / "outputs" / path.name] = path
     stages = ["train_classifier", "select_head", "delete", "index"]
-    stages += [f"{step}.{name}" for name in methods for step in ("train", "transfer")]
+    stages += [f"{step}.{name}" for name in methods for step in ("train", "transfer", "probe")]
     for stage in stages:
         copies[metrics / "runs" / f"{stage}.json"] = data / "runs" / f"{stage}.json"
     (metrics / "outputs").mkdir(parents=True, exist_ok=True)
     for copy, original in copies.items():
         write_text(copy, read_text(original))
+    for name in methods:
+        with atomic_folder(plots / "probes" / name) as folder:
+            for path in (data / "probes" / name).iterdir():
+                write_text(folder / path.name, read_text(path))

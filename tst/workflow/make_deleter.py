@@ -1,7 +1,6 @@
-"""The chosen head or the markers to a deleter, which holds only the one that it uses."""
+"""The chosen head, and the markers if they are to be used, to a deleter."""
 
 from pathlib import Path
-from typing import Any
 
 from tst.attributes.salience import SalienceDeleter
 from tst.attributes.settings import DeleteSettings
@@ -10,9 +9,8 @@ from tst.storage.model_folder import Manifest, read_model, write_model
 
 
 def make_deleter(head: Path, markers: Path, settings: DeleteSettings, out: Path) -> None:
-    chosen: dict[str, Any] = {"deleter": settings.deleter}
-    if settings.deleter == "transformer":
-        chosen |= read_json(head) | {"gamma": settings.gamma if settings.rule == "gamma" else None}
+    gamma = settings.gamma if settings.rule == "gamma" else None
+    chosen = {"deleter": settings.deleter, **read_json(head), "gamma": gamma}
     with write_model(out, Manifest("deleter", read_model(markers).styles, chosen)) as folder:
         if settings.deleter == "salience":
             SalienceDeleter.load(markers).save(folder)

@@ -11,12 +11,14 @@ from typing import Any
 
 from pydantic import Field, PositiveInt
 
+from tst.analysis.settings import ProbeSettings, Sweep
 from tst.attributes.retrieval.settings import IndexSettings
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.config import Settings, describe_unknown, parse, resolve
 from tst.corpus.catalog import dataset_names, find_dataset
 from tst.errors import TstError
 from tst.evaluation.settings import FastTextSettings
+from tst.methods.interface import Method
 from tst.methods.registry import METHODS, find_method
 from tst.training.schedule import FineTuning
 
@@ -25,6 +27,7 @@ _SHARED_BLOCKS: dict[str, type[Settings]] = {
     "head": HeadSettings,
     "delete": DeleteSettings,
     "index": IndexSettings,
+    "probe": ProbeSettings,
 }
 
 
@@ -41,6 +44,7 @@ class _Corpus(Settings):
 class _MethodBlock(Settings):
     train: dict[str, Any]
     transfer: dict[str, Any]
+    sweep: dict[str, Any]
 
 
 class Params(Settings):
@@ -66,17 +70,22 @@ def check_params(content: dict[str, Any]) -> Params:
         resolve(object, content, "corpora", name, "steps", "classifier")
     for name, profile in params.profiles.items():
         _check_names(f"profiles.{name}", "key", profile, [*_SHARED_BLOCKS, *METHODS])
-        for block, settings in _SHARED_BLOCKS.items():
-            resolve(settings, content, "profiles", name, block)
+        for shared, settings in _SHARED_BLOCKS.items():
+            resolve(settings, content, "profiles", name, shared)
         # A method needs a block only where it runs, so older files outlive new methods.
         for method in METHODS:
             if method in profile or (name == params.profile and method in params.methods):
-                path = ("profiles", name, method)
-                resolve(_MethodBlock, content, *path)
-                resolve(find_method(method).train_settings, content, *path, "train")
-                resolve(find_method(method).transfer_settings, content, *path, "transfer")
+                block = resolve(_MethodBlock, content, "profiles", name, method)
+                _check_method(find_method(method), block, f"profiles.{name}.{method}")
     _check_against_the_data(params)
     return params
+
+
+def _check_method(method: Method, block: _MethodBlock, key: str) -> None:
+    parse(method.train_settings, block.train, f"{key}.train")
+    parse(method.transfer_settings, block.transfer, f"{key}.transfer")
+    for changes in Sweep.parse(block.sweep, f"{key}.sweep").changes.values():
+        parse(method.transfer_settings, block.transfer | changes, f"{key}.sweep")
 
 
 def _check_against_the_data(params: Params) -> None:
@@ -90,6 +99,10 @@ def _check_against_the_data(params: Params) -> None:
         attributes = profile[method]["transfer"].get("attributes", {})
         place = f"{key}.{method}.transfer.attributes"
         _check_names(place, "style", attributes, find_dataset(dataset).train)
+        if steps := params.corpora[dataset].steps.get(method):
+            overridden = profile[method]["train"] | {"steps": steps}
+            place = f"corpora.{dataset}.steps.{method}"
+            parse(find_method(method).train_settings, overridden, place)
 
 
 def _check_names(key: str, kind: str, names: Collection[str], choices: Collection[str]) -> None:

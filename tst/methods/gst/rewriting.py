@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tst.attributes.attention import AttentionDeleter
 from tst.attributes.classifier import StyleClassifier
 from tst.attributes.deleters import load_deleter
 from tst.attributes.retrieval.index import Index
@@ -14,11 +15,10 @@ from tst.methods.gst.network import Generator
 from tst.methods.gst.spelling import decode, find_respellings
 from tst.methods.gst.transfer_settings import Decoding, GuidedDecoding
 from tst.methods.interface import TRAINED
+from tst.methods.parts import divide, rewrite_in_parts
 from tst.storage.files import read_json
 from tst.storage.model_folder import read_model
 from tst.text.tokens import Words, words_of
-
-_PAUSES = frozenset([".", "!", "?", "...", ";", ","])
 
 
 class Candidate(NamedTuple):
@@ -42,6 +42,11 @@ class _Rewriter:
         self._settings = settings
         self._classifier = StyleClassifier.load(folder / "classifier")
         self._deleter = load_deleter(folder / "deleter", self._classifier)
+        if settings.gamma is not None:
+            chosen = read_model(folder / "deleter").settings
+            self._deleter = AttentionDeleter(
+                self._classifier, chosen["layer"], chosen["head"], settings.gamma
+            )
         self._generator = Generator.load(folder / TRAINED, self.styles)
         self._vocabulary = self._generator.vocabulary
         words = read_json(folder / TRAINED / "words.json")
@@ -52,16 +57,13 @@ class _Rewriter:
         self._longest_sentence = (manifest.details["max_tokens"] - 4) // 2
 
     def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
-        parts = [self._divide(words) for words in sentences]
-        fitting = [part for group in parts for part in group if self._fits(part)]
-        proposed = iter(self.propose(fitting, source, target))
-        rewrites: list[Words] = [[] for _ in sentences]
-        for rewrite, group in zip(rewrites, parts, strict=True):
-            for part in group:
-                candidates = next(proposed) if self._fits(part) else []
-                weight = self._settings.style_weight
-                rewrite += choose(candidates, weight).words if candidates else part
-        return rewrites
+        def rewrite(parts: Sequence[Words]) -> list[Words]:
+            return [
+                choose(candidates, self._settings.style_weight).words if candidates else []
+                for candidates in self.propose(parts, source, target)
+            ]
+
+        return rewrite_in_parts(sentences, self._fits, rewrite)
 
     def propose(
         self, sentences: Sequence[Words], source: str | None, target: str
@@ -95,16 +97,6 @@ class _Rewriter:
     def _fits(self, words: Words) -> bool:
         return 0 < len(self._vocabulary.encode(words)) <= self._longest_sentence
 
-    def _divide(self, words: Words) -> list[Words]:
-        """Halve what is longer than any training sentence, at punctuation if there is some."""
-        if len(words) <= 1 or self._fits(words):
-            return [words]
-        middle = min(
-            range(1, len(words)),
-            key=lambda cut: (words[cut - 1] not in _PAUSES, abs(cut - len(words) / 2)),
-        )
-        return self._divide(words[:middle]) + self._divide(words[middle:])
-
 
 class BlindRewriter(_Rewriter):
     """B-GST: the generator is told only the target style."""
@@ -131,7 +123,7 @@ class GuidedRewriter(_Rewriter):
         if target in self._given:
             return [self._given[target]] * len(contents)
         neighbours = self._index.nearest(contents, target)
-        return [self._divide(one.sentence.attributes)[0] if one else [] for one in neighbours]
+        return [divide(one.sentence.attributes, self._fits)[0] if one else [] for one in neighbours]
 
     def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
         return self._vocabulary.guided_prompt(guide, content)

@@ -1,0 +1,1 @@
+"""Adversarial Latent Editing (Wang et al., 2019)."""

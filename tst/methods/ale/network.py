@@ -1,0 +1,48 @@
+"""An autoencoder with one vector between its halves, and a classifier of that vector."""
+
+import torch
+from torch import nn
+
+from tst.methods.ale.train_settings import AutoencoderTraining
+from tst.methods.seq2seq.batch import Batch
+from tst.methods.seq2seq.layers import Memory
+from tst.methods.seq2seq.network import EncoderDecoder
+
+
+class Autoencoder(EncoderDecoder):
+    sinusoids: torch.Tensor
+
+    def __init__(self, settings: AutoencoderTraining, words: int) -> None:
+        super().__init__(settings, words, scale=settings.width**0.5)
+        self._centre_latent = settings.centre_latent
+        frequencies = 10000 ** -(torch.arange(0, settings.width, 2) / settings.width)
+        angles = torch.arange(settings.max_words + 1)[:, None] * frequencies
+        sinusoids = torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)
+        self.register_buffer("sinusoids", sinusoids, persistent=False)
+
+    def position_vectors(self) -> torch.Tensor:
+        return self.sinusoids
+
+    def encode(self, batch: Batch) -> torch.Tensor:
+        """(sentence, width): the sum of sigmoids over real positions."""
+        states: torch.Tensor = self.encoder(self.place(self.embed(batch.ids)), batch.mask)
+        # Uncentred, every coordinate is mostly the sentence's length, which slows learning.
+        gates = states.sigmoid() - (0.5 if self._centre_latent else 0.0)
+        return (gates * batch.mask[..., None]).sum(dim=1)
+
+    def as_memory(self, latents: torch.Tensor) -> Memory:
+        return Memory(latents[:, None], torch.ones_like(latents[:, :1], dtype=torch.bool))
+
+
+class LatentModel(nn.Module):
+    def __init__(self, settings: AutoencoderTraining, words: int, styles: int) -> None:
+        super().__init__()
+        self.autoencoder = Autoencoder(settings, words)
+        # With two styles, this softmax is the paper's sigmoid.
+        self.classifier = nn.Sequential(
+            nn.Linear(settings.width, 100),
+            nn.LeakyReLU(0.2),
+            nn.Linear(100, 50),
+            nn.LeakyReLU(0.2),
+            nn.Linear(50, styles),
+        )

@@ -1,0 +1,11 @@
+"""How ALE's autoencoder and latent classifier are trained."""
+
+from pydantic import Field
+
+from tst.methods.seq2seq.settings import FromScratch
+
+
+class AutoencoderTraining(FromScratch):
+    label_smoothing: float = Field(ge=0, le=0.5)
+    centre_latent: bool
+    classifier_rate: float = Field(gt=0)

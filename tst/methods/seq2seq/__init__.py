@@ -1,0 +1,1 @@
+"""What Style Transformer and ALE share: a Transformer over whole words, trained from scratch."""

@@ -1,0 +1,77 @@
+"""An encoder and a decoder that share their word vectors and positions."""
+
+import torch
+from torch import nn
+from torch.nn.functional import embedding, linear
+
+from tst.methods.seq2seq.batch import Batch
+from tst.methods.seq2seq.layers import Cache, Decoder, Encoder, Memory
+from tst.methods.seq2seq.settings import FromScratch
+from tst.methods.seq2seq.vocabulary import END, UNKNOWN
+
+
+def vector_table(rows: int, sizes: FromScratch) -> nn.Parameter:
+    table = torch.empty(rows, sizes.width)
+    if sizes.tie_embeddings:
+        # Unit length, so that a word stands out in the output layer from the first step.
+        return nn.Parameter(nn.init.normal_(table, std=sizes.width**-0.5))
+    return nn.Parameter(nn.init.xavier_uniform_(table))
+
+
+class EncoderDecoder(nn.Module):
+    def __init__(self, sizes: FromScratch, words: int, scale: float) -> None:
+        super().__init__()
+        self.scale, self.max_words = scale, sizes.max_words
+        self.words, self.start = vector_table(words, sizes), vector_table(1, sizes)
+        self.encoder, self.decoder = Encoder(sizes), Decoder(sizes)
+        self.output = None if sizes.tie_embeddings else vector_table(words, sizes)
+        self.output_bias = nn.Parameter(torch.zeros(words))
+
+    def position_vectors(self) -> torch.Tensor:
+        """(max_words + 1, width)"""
+        raise NotImplementedError
+
+    @property
+    def device(self) -> torch.device:
+        return self.words.device
+
+    def embed(self, ids: torch.Tensor) -> torch.Tensor:
+        return embedding(ids, self.words)
+
+    def place(self, vectors: torch.Tensor, first: int = 0) -> torch.Tensor:
+        return vectors * self.scale + self.position_vectors()[first : first + vectors.shape[1]]
+
+    def logits(self, states: torch.Tensor) -> torch.Tensor:
+        return linear(states, self.words if self.output is None else self.output, self.output_bias)
+
+    def teacher_forced(self, memory: Memory, batch: Batch) -> torch.Tensor:
+        """(token, word): logits for `batch.ids[batch.mask]`."""
+        start = self.start.expand(len(batch.ids), 1, -1)
+        vectors = torch.cat([start, self.embed(batch.ids[:, :-1])], dim=1)
+        states = self.decoder(self.place(vectors), self.decoder.begin(memory))
+        return self.logits(states[batch.mask])
+
+    def next_logits(self, previous: torch.Tensor, cache: Cache) -> torch.Tensor:
+        """(sentence, width) -> (sentence, word)"""
+        return self.logits(self.decoder(self.place(previous[:, None], cache.length), cache)[:, 0])
+
+    @torch.no_grad()
+    def decode_greedily(self, memory: Memory, sources: Batch) -> list[list[int]]:
+        """Never empty, and with unknown words only where the source has some."""
+        cache, count = self.decoder.begin(memory), len(memory.states)
+        knows_every_word = (sources.ids != UNKNOWN).all(dim=1)
+        rows, previous = torch.arange(count, device=self.device), self.start.expand(count, -1)
+        decoded = torch.full((count, self.max_words + 1), END, device=self.device)
+        for position in range(self.max_words):
+            logits = self.next_logits(previous, cache)
+            logits[:, UNKNOWN].masked_fill_(knows_every_word[rows], -torch.inf)
+            if position == 0:
+                logits[:, END] = -torch.inf
+            decoded[rows, position] = chosen = logits.argmax(-1)
+            going = (chosen != END).nonzero()[:, 0]
+            if len(going) == 0:
+                break
+            if len(going) < len(rows):
+                cache.keep(going)
+            rows, previous = rows[going], self.embed(chosen[going])
+        return [row[: row.index(END)] for row in decoded.tolist()]

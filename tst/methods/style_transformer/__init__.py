@@ -1,0 +1,1 @@
+"""Style Transformer (Dai et al., 2019)."""

@@ -1,0 +1,38 @@
+"""How Style Transformer is trained. After pretraining, a step is one adversarial iteration."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from tst.methods.seq2seq.settings import FromScratch
+
+
+class AdversarialTraining(FromScratch):
+    discriminator: Literal["multi-class", "conditional"]
+    discriminator_rate: float = Field(gt=0)
+    pretraining_steps: int = Field(ge=0)
+    pretraining_rate: float = Field(gt=0)
+    pretrain_discriminator: bool
+    discriminator_updates: int = Field(gt=0)
+    generator_updates: int = Field(gt=0)
+    self_weight: float = Field(ge=0)
+    cycle_weight: float = Field(ge=0)
+    style_weight: float = Field(ge=0)
+    temperature: float = Field(gt=0)
+
+    @model_validator(mode="after")
+    def _pretraining_ends(self) -> Self:
+        if self.steps <= self.pretraining_steps:
+            raise ValueError(
+                f"steps ({self.steps}) includes pretraining_steps ({self.pretraining_steps}), "
+                "and must be larger"
+            )
+        return self
+
+    def rate_factor(self, step: int) -> float:
+        """Each of the two phases warms up and decays."""
+        if step < self.pretraining_steps:
+            return self._factor_within(step, self.pretraining_steps)
+        return self._factor_within(
+            step - self.pretraining_steps, self.steps - self.pretraining_steps
+        )
