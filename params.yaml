@@ -289,13 +289,13 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
-        steps: 1250
+        steps: 900
         batch_size: 32
         learning_rate: 4e-4
         warmup: 0.05
         weight_decay: 0.01
         max_gradient_norm: 1.0
-        validate_every: 250
+        validate_every: 150
         dev_sentences_per_style: 150
       transfer:
         beams: 5
@@ -309,13 +309,13 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
-        steps: 1250
+        steps: 900
         batch_size: 32
         learning_rate: 4e-4
         warmup: 0.05
         weight_decay: 0.01
         max_gradient_norm: 1.0
-        validate_every: 250
+        validate_every: 150
         dev_sentences_per_style: 150
         same_style_noise: 0.05
         other_style_noise: 0.05
