@@ -135,6 +135,8 @@ def test_every_analysis_is_drawn_with_its_data(finished):
         *(f"examples.{method}.md" for method in LEARNED),
         *(f"vader-shift.{method}.png" for method in LEARNED),
     }
+    examples = read_lines(finished.root / "plots/demo/analyses/examples.md")
+    assert {line.split()[1] for line in examples if line.startswith("| ")} == {"source", *LEARNED}
     sweep = read_lines(finished.root / "plots/demo/probes/style-transformer/sweep.csv")
     names, scores = zip(*(line.split(",", 1) for line in sweep[1:]), strict=True)
     assert names == ("ratio 0", "ratio 1", "default")

@@ -7,6 +7,7 @@ from tst.analysis.lengths import count_lengths
 from tst.analysis.shifts import BIN_WIDTH, count_shifts
 from tst.corpus.benchmark import read_benchmark
 from tst.evaluation.outputs import read_systems
+from tst.methods.registry import find_method
 from tst.report.examples import markdown_examples
 from tst.report.figures import save_figure
 from tst.report.lengths_plot import plot_lengths
@@ -24,7 +25,9 @@ def analyse(dataset: str, systems: dict[str, Path], test: Path, probes: Path, ou
     if len(rows) > 1:
         del rows["copy"]
     with atomic_folder(out) as folder:
-        examples = markdown_examples(take_examples(rows), f"Rewrites: {corpus}, test")
+        # References and the baselines' outputs are corpus text, which stays out of git.
+        learned = {name: rows[name] for name in systems if not find_method(name).is_baseline}
+        examples = markdown_examples(take_examples(learned), f"Rewrites: {corpus}, test")
         write_text(folder / "examples.md", examples)
 
         counts, summary = count_lengths(rows)
