@@ -30,8 +30,6 @@ def adversarial(**changes):
         "style_weight": 1.0,
         "temperature": 1.0,
         "word_drop": 0.2,
-        # BLEU-4 of five words would favour a checkpoint that still copies some sentences.
-        "validate_every": 200,
     }
     return toy.from_scratch(**own | changes)
 

@@ -41,12 +41,13 @@ class Corpus:
         return [[len(sentence) for sentence in group] for group in self.train]
 
 
-def overlap_bleu(outputs: list[list[int]], sources: list[list[int]]) -> float:
+def overlap_bleu(outputs: list[list[int]], sources: list[list[int]], order: int = 4) -> float:
     """BLEU over word numbers, for watching training."""
     hypotheses, references = (
         [" ".join(map(str, sentence)) for sentence in group] for group in (outputs, sources)
     )
-    return float(BLEU(tokenize="none", force=True).corpus_score(hypotheses, [references]).score)
+    metric = BLEU(tokenize="none", force=True, max_ngram_order=order)
+    return float(metric.corpus_score(hypotheses, [references]).score)
 
 
 def _within(limit: int, by_style: dict[str, list[Words]], split: str) -> dict[str, list[Words]]:

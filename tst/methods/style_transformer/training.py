@@ -86,11 +86,16 @@ class AdversarialTask:
         return {
             "dev_accuracy": 100 * is_right.double().mean().item(),
             "dev_self_bleu": overlap_bleu(outputs, sources),
+            "dev_bigram_bleu": overlap_bleu(outputs, sources, order=2),
         }
 
     def merit(self, scores: dict[str, float]) -> float:
-        """Copying has no accuracy, and a collapsed generator no BLEU."""
-        return scores["dev_accuracy"] * scores["dev_self_bleu"]
+        """Copying has no accuracy, and a collapsed generator no BLEU.
+
+        Up to bigrams: in a short sentence one changed word breaks every 4-gram, so BLEU-4 would
+        prefer a generator that copies a third of its inputs.
+        """
+        return scores["dev_accuracy"] * scores["dev_bigram_bleu"]
 
     def _lesson(self, number: int) -> Lesson:
         pairs, train = self._batches[number], self._corpus.train
