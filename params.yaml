@@ -57,7 +57,7 @@ profiles:
       encoder: sentence-transformers/all-MiniLM-L6-v2
       glove_file: null
     probe:
-      sentences_per_style: 20
+      sentences_per_style: 15
       min_words: 1
     copy: {train: {}, transfer: {}, sweep: {}}
     retrieve-only: {train: {}, transfer: {}, sweep: {}}
@@ -152,7 +152,7 @@ profiles:
         style_weight: 10
         gamma: null
       sweep:
-        gamma: [0.1, 0.2, 0.35, 0.5]
+        gamma: [0.1, 0.5]
     g-gst:
       train:
         model: distilbert/distilgpt2
@@ -175,7 +175,7 @@ profiles:
         gamma: null
         attributes: {}
       sweep:
-        gamma: [0.1, 0.2, 0.35, 0.5]
+        gamma: [0.1, 0.5]
 
   # Real data on a laptop.
   cpu:
