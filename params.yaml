@@ -74,6 +74,7 @@ profiles:
         max_words: 30
         word_drop: 0.15
         unknown_share: 0.01
+        word_swap: 0.0
         discriminator: multi-class
         pretraining_steps: 400
         pretraining_rate: 1.5e-3
@@ -224,6 +225,7 @@ profiles:
         max_words: 18
         word_drop: 0.15
         unknown_share: 0.01
+        word_swap: 0.0
         discriminator: multi-class
         pretraining_steps: 1500
         pretraining_rate: 1.5e-3
@@ -374,6 +376,7 @@ profiles:
         max_words: 15
         word_drop: 0.0
         unknown_share: 0.0
+        word_swap: 0.0
         discriminator: multi-class
         pretraining_steps: 500
         pretraining_rate: 1e-4

@@ -8,6 +8,7 @@ from tst.errors import TstError
 from tst.methods.model import Model
 from tst.methods.seq2seq.batch import Batch
 from tst.methods.style_transformer.losses import Adversaries, Lesson
+from tst.methods.style_transformer.noise import swap_words
 from tst.methods.style_transformer.train_settings import AdversarialTraining
 from tst.methods.style_transformer.training import AdversarialTask
 from tst.training.checkpoints import read_group, read_progress
@@ -30,6 +31,7 @@ def adversarial(**changes):
         "style_weight": 1.0,
         "temperature": 1.0,
         "word_drop": 0.2,
+        "word_swap": 0.0,
     }
     return toy.from_scratch(**own | changes)
 
@@ -100,6 +102,15 @@ def test_the_discriminators_labels(discriminator, labels):
     assert loss.item() == pytest.approx(-head.bias.log_softmax(0)[labels].sum().item() / 2)
     loss.backward()
     assert all(weight.grad is None for weight in network.generator.parameters())
+
+
+def test_swapped_words_keep_their_position_and_every_sentence_its_length():
+    batch = Batch.of([[2, 3, 4], [5, 6]] * 500, torch.device("cpu"))
+    torch.manual_seed(0)
+    ids = swap_words(batch, 0.2).ids
+    assert [set(column.tolist()) for column in ids[0::2].T] == [{2, 5}, {3, 6}, {4}, {0}]
+    assert [set(column.tolist()) for column in ids[1::2].T] == [{2, 5}, {3, 6}, {0}, {0}]
+    assert (ids != batch.ids)[:, :2].double().mean().item() == pytest.approx(0.2, abs=0.03)
 
 
 def test_a_nan_stops_the_run_and_keeps_the_last_checkpoint(artefacts, tmp_path, monkeypatch):

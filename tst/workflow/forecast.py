@@ -6,7 +6,7 @@ from pathlib import Path
 from tst.storage.files import read_json
 
 # An allowance for scoring, the quick stages and DVC itself.
-_UNRECORDED_MINUTES = 2
+_UNRECORDED_MINUTES = 4
 
 
 def forecast(runs: Path, profile: str, methods: list[str]) -> str:

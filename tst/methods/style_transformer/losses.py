@@ -10,6 +10,7 @@ from tst.methods.seq2seq.batch import Batch
 from tst.methods.seq2seq.layers import Memory
 from tst.methods.style_transformer.discriminator import Claims, Discriminator
 from tst.methods.style_transformer.generator import Generator
+from tst.methods.style_transformer.noise import swap_words
 from tst.methods.style_transformer.soft_sampling import SoftSentences, sample_softly
 from tst.methods.style_transformer.train_settings import AdversarialTraining
 
@@ -28,7 +29,7 @@ class Adversaries(nn.Module):
         self.discriminator = Discriminator(settings, words, styles)
 
     def self_loss(self, lesson: Lesson) -> torch.Tensor:
-        noised = lesson.x.drop_words(self.settings.word_drop)
+        noised = swap_words(lesson.x, self.settings.word_swap).drop_words(self.settings.word_drop)
         return self.generator.reconstruction_loss(self._read(noised, lesson.s), lesson.x)
 
     def cycle_and_style_losses(self, lesson: Lesson) -> tuple[torch.Tensor, torch.Tensor]:
@@ -57,6 +58,14 @@ class Adversaries(nn.Module):
             x, claims = _twice(x), _true_then_false(s, t)
         loss: torch.Tensor = self.discriminator(x, claims)
         return loss / len(s)
+
+    def pretraining_discriminator_loss(self, lesson: Lesson) -> torch.Tensor:
+        """Swapped words stand in for fakes, while the generator can only copy."""
+        x, s, _ = lesson
+        swapped = swap_words(x, self.settings.word_swap)
+        is_intact = (swapped.ids == x.ids).all(dim=1)
+        loss: torch.Tensor = self.discriminator(swapped, Claims(s, is_intact)) / len(s)
+        return self.real_text_loss(lesson) + loss
 
     def discriminator_loss(self, lesson: Lesson) -> torch.Tensor:
         """Also, f(x, s) is of style s, and f(x, t) is fake."""

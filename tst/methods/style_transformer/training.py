@@ -56,7 +56,7 @@ class AdversarialTask:
             lesson = self._lesson(step)
             yield "pretraining", network.self_loss(lesson)
             if settings.pretrain_discriminator:
-                yield "discriminator", network.real_text_loss(lesson)
+                yield "discriminator", network.pretraining_discriminator_loss(lesson)
             return
         updates = settings.discriminator_updates + settings.generator_updates
         for update in range(updates):
