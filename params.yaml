@@ -130,6 +130,7 @@ profiles:
         decay: 0.9
         tries: 6
         threshold: 0.001
+        reencode: true
       sweep:
         rule: fixed
         steps: 1
@@ -281,6 +282,7 @@ profiles:
         decay: 0.9
         tries: 6
         threshold: 0.001
+        reencode: true
       sweep:
         rule: fixed
         steps: 1
@@ -432,6 +434,7 @@ profiles:
         decay: 0.9
         tries: 6
         threshold: 0.001
+        reencode: false
       sweep:
         rule: fixed
         steps: 1

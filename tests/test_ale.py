@@ -8,7 +8,7 @@ from tst.methods.ale.transfer_settings import Editing
 from tst.methods.model import Model
 
 EDITING = {"rule": "search", "step_size": 0.5, "steps": 5, "decay": 0.9, "tries": 8}
-EDITING |= {"threshold": 0.01}
+EDITING |= {"threshold": 0.01, "reencode": False}
 
 
 @pytest.fixture(scope="module")
@@ -17,9 +17,10 @@ def trained(artefacts, tmp_path_factory):
     return toy.train_method("ale", artefacts, tmp_path_factory.mktemp("ale"), settings, EDITING)
 
 
+@pytest.mark.parametrize("reencode", [False, True])
 @pytest.mark.parametrize("target", toy.ADJECTIVES)
-def test_it_moves_between_three_styles_and_keeps_the_content(trained, target):
-    assert toy.share_transferred(Model(trained), target) >= 0.7
+def test_it_moves_between_three_styles_and_keeps_the_content(trained, target, reencode):
+    assert toy.share_transferred(Model(trained, reencode=reencode), target) >= 0.7
 
 
 @pytest.mark.parametrize("rule", ["fixed", "search"])
@@ -28,8 +29,10 @@ def test_step_size_zero_reconstructs(trained, rule):
     assert Model(trained, rule=rule, step_size=0).transfer(lines, "happy") == lines
 
 
-def test_an_output_does_not_depend_on_its_batch_or_on_padding(trained):
-    model, lines = Model(trained), [*toy.LINES[::20], "my soup is zoë !", "vile", ""]
+@pytest.mark.parametrize("reencode", [False, True])
+def test_an_output_does_not_depend_on_its_batch_or_on_padding(trained, reencode):
+    model = Model(trained, reencode=reencode)
+    lines = [*toy.LINES[::20], "my soup is zoë !", "vile", ""]
     assert model.transfer(lines, "calm") == [model.transfer([line], "calm")[0] for line in lines]
     _, padded = model.rewriter.latents([["vile"], toy.LINES[0].split()], "calm")
     _, alone = model.rewriter.latents([["vile"]], "calm")
@@ -37,11 +40,15 @@ def test_an_output_does_not_depend_on_its_batch_or_on_padding(trained):
 
 
 def edited(latents, target=1, **changes):
-    """Under a classifier for which P(style 1) is the sigmoid of a one-number latent."""
+    """Under a classifier for which P(style 1) is the sigmoid of a one-number latent.
+
+    Decoding such a latent loses its fraction.
+    """
     classifier = nn.Linear(1, 2, bias=False).requires_grad_(False)
     classifier.weight.copy_(torch.tensor([[0.0], [1.0]]))
     settings = Editing(**EDITING | changes)
-    return edit(torch.tensor(latents)[:, None], classifier, target, settings)[:, 0].tolist()
+    column = torch.tensor(latents)[:, None]
+    return edit(column, classifier, target, settings, lambda z, _: z.floor())[:, 0].tolist()
 
 
 @pytest.mark.parametrize(("target", "sign"), [(1, 1), (0, -1)])
@@ -55,3 +62,10 @@ def test_the_search_takes_each_sentences_first_success_or_else_its_nearest():
     # P > 0.7 needs a latent over 0.847. From 0 the tries give 0.5, 1 and 1.5.
     moved = edited([0.0, 1.0, -20.0], step_size=1, steps=1, tries=3, threshold=0.3)
     assert moved == pytest.approx([1.0, 1.26894, -17.0], abs=1e-4)
+
+
+@pytest.mark.parametrize(("reencode", "expected"), [(False, 0.9), (True, 1.2)])
+def test_reencoding_searches_on_until_the_edit_survives_decoding(reencode, expected):
+    # From 0 the tries give 0.3, 0.6, 0.9, 1.2 and 1.5.
+    moved = edited([0.0], step_size=0.6, steps=1, tries=5, threshold=0.3, reencode=reencode)
+    assert moved == pytest.approx([expected])

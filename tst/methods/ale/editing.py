@@ -1,52 +1,57 @@
 """Moves latents down the gradient of the classifier's loss for the target style."""
 
 import math
+from collections.abc import Callable, Iterator
 
 import torch
 from torch import nn
 
 from tst.methods.ale.transfer_settings import Editing
 
+# Edited latents and their row numbers, to the latents of the sentences that they decode to.
+Reencoder = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+
 
 def edit(
-    latents: torch.Tensor, classifier: nn.Module, target: int, settings: Editing
+    latents: torch.Tensor,
+    classifier: nn.Module,
+    target: int,
+    settings: Editing,
+    reencode: Reencoder,
 ) -> torch.Tensor:
     """(sentence, width). Each row is edited as it would be alone."""
     if settings.rule == "fixed":
-        steps = _descend(latents, classifier, target, settings.step_size, settings)
-        return steps[-1]
-    # (candidate, sentence, width), in the order that the search meets them
-    candidates = torch.stack(
-        [
-            candidate
-            for multiple in range(1, settings.tries + 1)
-            for candidate in _descend(
-                latents, classifier, target, multiple * settings.step_size, settings
-            )
-        ]
-    )
-    # Compared as logarithms: far from the target, every probability rounds to the same zero.
-    losses = -_log_probability(candidates, classifier, target)
-    has_passed = losses < -math.log1p(-settings.threshold)
-    # All that pass the threshold tie, and argmin gives the first. Otherwise it gives the nearest.
-    chosen = losses.masked_fill(has_passed, 0).argmin(dim=0)
-    return candidates[chosen, torch.arange(len(latents), device=latents.device)]
+        *_, last = _descend(latents, classifier, target, settings.step_size, settings)
+        return last
+    edited, lowest = latents.clone(), torch.full_like(latents[:, 0], torch.inf)
+    waiting = torch.arange(len(latents), device=latents.device)
+    for multiple in range(1, settings.tries + 1):
+        step_size = multiple * settings.step_size
+        for moved in _descend(latents, classifier, target, step_size, settings):
+            judged = reencode(moved[waiting], waiting) if settings.reencode else moved[waiting]
+            # Compared as logarithms: far from the target, every probability rounds to zero.
+            losses = -_log_probability(judged, classifier, target)
+            is_nearer = losses < lowest[waiting]
+            rows = waiting[is_nearer]
+            edited[rows], lowest[rows] = moved[rows], losses[is_nearer]
+            waiting = waiting[losses >= -math.log1p(-settings.threshold)]
+            if len(waiting) == 0:
+                return edited
+    return edited
 
 
 def _descend(
     latents: torch.Tensor, classifier: nn.Module, target: int, step_size: float, settings: Editing
-) -> list[torch.Tensor]:
+) -> Iterator[torch.Tensor]:
     """The latents after each step."""
-    path = []
     for step in range(settings.steps):
         with torch.enable_grad():
-            latents = latents.detach().requires_grad_()
+            start = latents.detach().requires_grad_()
             # Summed, not averaged, so that the batch's size does not scale a row's gradient.
-            loss = -_log_probability(latents, classifier, target).sum()
-            (gradient,) = torch.autograd.grad(loss, latents)
-        latents = latents.detach() - step_size * settings.decay**step * gradient
-        path.append(latents)
-    return path
+            loss = -_log_probability(start, classifier, target).sum()
+            (gradient,) = torch.autograd.grad(loss, start)
+        latents = latents - step_size * settings.decay**step * gradient
+        yield latents
 
 
 def _log_probability(latents: torch.Tensor, classifier: nn.Module, target: int) -> torch.Tensor:

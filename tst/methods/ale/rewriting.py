@@ -11,6 +11,7 @@ from tst.methods.ale.network import LatentModel
 from tst.methods.ale.train_settings import AutoencoderTraining
 from tst.methods.ale.transfer_settings import Editing
 from tst.methods.interface import TRAINED
+from tst.methods.seq2seq.batch import Batch
 from tst.methods.seq2seq.rewriting import WordRewriter
 from tst.methods.seq2seq.saving import load_weights
 from tst.text.tokens import Words
@@ -33,7 +34,13 @@ class LatentEditor(WordRewriter):
         return self._rewrite_with(decode, sentences)
 
     def latents(self, sentences: Sequence[Words], target: str) -> tuple[torch.Tensor, torch.Tensor]:
-        model, style = self._model, self.styles.index(target)
-        fitting = list(filter(self.fits, sentences))
-        encoded = model.autoencoder.encode(self.batch_of(fitting))
-        return encoded, edit(encoded, model.classifier, style, self._settings)
+        autoencoder, style = self._model.autoencoder, self.styles.index(target)
+        batch = self.batch_of(list(filter(self.fits, sentences)))
+
+        def reencode(edited: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
+            sources = Batch(batch.ids[rows], batch.mask[rows])
+            decoded = autoencoder.decode_greedily(autoencoder.as_memory(edited), sources)
+            return autoencoder.encode(Batch.of(decoded, autoencoder.device))
+
+        encoded = autoencoder.encode(batch)
+        return encoded, edit(encoded, self._model.classifier, style, self._settings, reencode)

@@ -15,3 +15,5 @@ class Editing(Settings):
     # The search tries 1, 2, ... `tries` times the step size, until 1 - P(target) < `threshold`.
     tries: int = Field(gt=0)
     threshold: float = Field(gt=0, lt=1)
+    # Whether P(target) is read from the decoded sentence, encoded again.
+    reencode: bool
