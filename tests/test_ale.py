@@ -17,10 +17,10 @@ def trained(artefacts, tmp_path_factory):
     return toy.train_method("ale", artefacts, tmp_path_factory.mktemp("ale"), settings, EDITING)
 
 
-@pytest.mark.parametrize("reencode", [False, True])
+@pytest.mark.parametrize("changes", [{}, {"reencode": True, "threshold": 0.5}])
 @pytest.mark.parametrize("target", toy.ADJECTIVES)
-def test_it_moves_between_three_styles_and_keeps_the_content(trained, target, reencode):
-    assert toy.share_transferred(Model(trained, reencode=reencode), target) >= 0.7
+def test_it_moves_between_three_styles_and_keeps_the_content(trained, target, changes):
+    assert toy.share_transferred(Model(trained, **changes), target) >= 0.7
 
 
 @pytest.mark.parametrize("rule", ["fixed", "search"])
