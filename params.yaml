@@ -265,7 +265,7 @@ profiles:
         unknown_share: 0.01
         centre_latent: true
         label_smoothing: 0.1
-        steps: 6000
+        steps: 4000
         batch_size: 128
         learning_rate: 1.5e-3
         classifier_rate: 1e-3
