@@ -1,5 +1,5 @@
 # make                                    set up, and run what params.yaml describes
-# make DATASET=yelp-small PROFILE=cpu     set those two keys first
+# make DATASET=yelp-small PROFILE=cpu     set those keys first; also METHODS=copy,b-gst
 # make score                              score and plot again, without training a method
 # make test, make lint
 
@@ -15,7 +15,8 @@ given = $(if $(filter command line,$(origin $(1))),$($(1)))
 
 repro: install
 	@$(IN_VENV) python -m scripts.set_experiment \
-		--dataset "$(call given,DATASET)" --profile "$(call given,PROFILE)"
+		--dataset "$(call given,DATASET)" --profile "$(call given,PROFILE)" \
+		--methods "$(call given,METHODS)"
 	$(IN_VENV) dvc repro
 
 score: install
@@ -34,5 +35,5 @@ install: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("tst needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install --constraint constraints.txt --editable ".[pipeline,dev]"
+	$(VENV)/bin/python -m pip install --constraint constraints.txt --editable ".[pipeline,dev,benchmarks]"
 	touch $@

@@ -11,10 +11,11 @@ stages:
       tst/analysis/__init__.py, tst/analysis/settings.py, tst/attributes/__init__.py,
       tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/settings.py,
       tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/catalog.py,
-      tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/settings.py,
-      tst/storage/__init__.py, tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py,
-      tst/training/__init__.py, tst/training/schedule.py, tst/workflow/__init__.py,
-      tst/workflow/forecast.py, tst/workflow/params.py, tst/workflow/provenance.py,
+      tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/row_names.py,
+      tst/evaluation/settings.py, tst/storage/__init__.py, tst/storage/files.py,
+      tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/schedule.py,
+      tst/workflow/__init__.py, tst/workflow/forecast.py, tst/workflow/params.py,
+      tst/workflow/provenance.py,
     ]
     outs:
       - data/params.checked
@@ -24,13 +25,13 @@ stages:
     do:
       cmd: python -m stages.download ${item}
       deps: [
-        data/params.checked, "tst/corpus/datasets/${item}.yaml", tst/corpus/demo/lexicon.yaml,
+        data/params.checked, tst/corpus/datasets, tst/corpus/demo/lexicon.yaml,
         tst/corpus/demo/patterns.txt,
         stages/__init__.py, stages/download.py, stages/stage.py, tst/__init__.py, tst/config.py,
         tst/corpus/__init__.py, tst/corpus/catalog.py, tst/corpus/demo/__init__.py,
-        tst/corpus/demo/generator.py, tst/corpus/download.py, tst/corpus/leaks.py, tst/errors.py,
-        tst/storage/__init__.py, tst/storage/files.py, tst/workflow/__init__.py,
-        tst/workflow/download.py, tst/workflow/provenance.py,
+        tst/corpus/demo/generator.py, tst/corpus/download.py, tst/corpus/leaks.py,
+        tst/corpus/supplied.py, tst/errors.py, tst/storage/__init__.py, tst/storage/files.py,
+        tst/workflow/__init__.py, tst/workflow/download.py, tst/workflow/provenance.py,
       ]
       outs:
         - data/${item}/raw
@@ -40,18 +41,39 @@ stages:
     do:
       cmd: python -m stages.prepare ${item}
       deps: [
-        "data/${item}/raw", "tst/corpus/datasets/${item}.yaml",
-        stages/__init__.py, stages/prepare.py, stages/stage.py, tst/__init__.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/catalog.py, tst/corpus/leaks.py,
-        tst/corpus/splits.py, tst/corpus/upstream.py, tst/errors.py, tst/storage/__init__.py,
-        tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py,
-        tst/workflow/prepare.py, tst/workflow/provenance.py,
+        "data/${item}/raw", tst/corpus/datasets,
+        stages/__init__.py, stages/prepare.py, stages/stage.py, stages/traits.py, tst/__init__.py,
+        tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/catalog.py,
+        tst/corpus/leaks.py, tst/corpus/repair.py, tst/corpus/splits.py, tst/corpus/upstream.py,
+        tst/errors.py, tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/files.py,
+        tst/storage/records.py, tst/storage/tables.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/workflow/__init__.py, tst/workflow/prepare.py, tst/workflow/provenance.py,
       ]
       outs:
         - data/${item}/text
         - data/${item}/test
+        - data/${item}/traits.json
         - metrics/${item}/splits.json:
             cache: false
+
+  published:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.published ${item}
+      deps: [
+        "data/${item}/test", tst/corpus/datasets,
+        stages/__init__.py, stages/published.py, stages/stage.py, tst/__init__.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/catalog.py,
+        tst/corpus/demo/__init__.py, tst/corpus/demo/generator.py, tst/corpus/download.py,
+        tst/corpus/leaks.py, tst/corpus/repair.py, tst/corpus/supplied.py, tst/corpus/upstream.py,
+        tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/rewrites.py,
+        tst/evaluation/row_names.py, tst/storage/__init__.py, tst/storage/decoding.py,
+        tst/storage/files.py, tst/storage/records.py, tst/storage/tables.py,
+        tst/workflow/__init__.py, tst/workflow/download.py, tst/workflow/provenance.py,
+        tst/workflow/published.py,
+      ]
+      outs:
+        - data/${item}/published
 
   tokenize:
     foreach: ${datasets}
@@ -79,13 +101,40 @@ stages:
         "data/${item}/text",
         stages/__init__.py, stages/stage.py, stages/train_judges.py, tst/__init__.py, tst/config.py,
         tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/evaluation/__init__.py,
-        tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/settings.py,
-        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/train_judges.py,
+        tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/judge_kinds.py,
+        tst/evaluation/settings.py, tst/storage/__init__.py, tst/storage/digests.py,
+        tst/storage/files.py, tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/schedule.py, tst/workflow/__init__.py,
+        tst/workflow/provenance.py, tst/workflow/train_judges.py,
       ]
       outs:
         - models/${item}/fasttext-judge
+
+  tune_judges:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.tune_judges ${item}
+      params:
+        - judges.neural
+        - corpora.${item}.judges
+      deps: [
+        "data/${item}/text", "data/${item}/traits.json",
+        stages/__init__.py, stages/judge_settings.py, stages/stage.py, stages/traits.py,
+        stages/tune_judges.py, tst/__init__.py, tst/attributes/__init__.py,
+        tst/attributes/classifier.py, tst/attributes/classifier_task.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/splits.py, tst/errors.py,
+        tst/evaluation/__init__.py, tst/evaluation/fluency_task.py, tst/evaluation/forms.py,
+        tst/evaluation/judge_kinds.py, tst/evaluation/judge_model.py, tst/evaluation/perplexity.py,
+        tst/evaluation/rewrites.py, tst/evaluation/settings.py, tst/storage/__init__.py,
+        tst/storage/cache.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/checkpoints.py, tst/training/devices.py, tst/training/loop.py,
+        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
+        tst/workflow/provenance.py, tst/workflow/tune_judges.py,
+      ]
+      outs:
+        - models/${item}/neural-judges
 
   count_markers:
     foreach: ${datasets}
@@ -336,22 +385,26 @@ stages:
       "models/${item.dataset}/${item.method}",
       "data/${item.dataset}/recipes/${item.method}.transfer.json", "data/${item.dataset}/tokens",
       "models/${item.dataset}/classifier", "models/${item.dataset}/fasttext-judge",
-      "tst/corpus/datasets/${item.dataset}.yaml",
-      stages/__init__.py, stages/probe.py, stages/stage.py, tst/__init__.py,
+      "data/${item.dataset}/traits.json",
+      stages/__init__.py, stages/probe.py, stages/stage.py, stages/traits.py, tst/__init__.py,
       tst/analysis/__init__.py, tst/analysis/dev_set.py, tst/analysis/examples.py,
       tst/analysis/projections.py, tst/analysis/settings.py, tst/analysis/shifts.py,
       tst/analysis/sweep.py, tst/attributes/__init__.py, tst/attributes/classifier.py,
-      tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/catalog.py,
-      tst/corpus/splits.py, tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/bleu.py,
-      tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/gleu.py,
-      tst/evaluation/perplexity.py, tst/evaluation/scoring.py, tst/evaluation/settings.py,
+      tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/search.py,
+      tst/attributes/retrieval/sentence_encoder.py, tst/config.py, tst/corpus/__init__.py,
+      tst/corpus/benchmark.py, tst/corpus/splits.py, tst/errors.py, tst/evaluation/__init__.py,
+      tst/evaluation/bleu.py, tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py,
+      tst/evaluation/gleu.py, tst/evaluation/joint.py, tst/evaluation/judge_kinds.py,
+      tst/evaluation/judge_model.py, tst/evaluation/judges.py, tst/evaluation/metrics.py,
+      tst/evaluation/perplexity.py, tst/evaluation/rewrites.py, tst/evaluation/scoring.py,
+      tst/evaluation/settings.py, tst/evaluation/similarity.py, tst/evaluation/style_judge.py,
       tst/evaluation/vader.py, tst/methods/__init__.py, tst/methods/interface.py,
-      tst/methods/model.py, tst/methods/registry.py, tst/storage/__init__.py,
+      tst/methods/model.py, tst/methods/registry.py, tst/storage/__init__.py, tst/storage/cache.py,
       tst/storage/digests.py, tst/storage/files.py, tst/storage/frames.py,
-      tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
-      tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-      tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
-      tst/workflow/probe.py, tst/workflow/provenance.py,
+      tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+      tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+      tst/training/devices.py, tst/training/pretrained.py, tst/training/schedule.py,
+      tst/workflow/__init__.py, tst/workflow/probe.py, tst/workflow/provenance.py,
     ]
     outs:
       - data/${item.dataset}/probes/${item.method}
@@ -366,11 +419,12 @@ stages:
         - methods
       deps: [
         "data/${item}/rewrites", "data/${item}/trained", "data/${item}/runs",
-        "data/${item}/probes", "models/${item}/classifier",
-        stages/__init__.py, stages/collect.py, stages/stage.py, tst/__init__.py, tst/config.py,
-        tst/errors.py, tst/methods/__init__.py, tst/methods/interface.py, tst/methods/registry.py,
-        tst/storage/__init__.py, tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/workflow/__init__.py, tst/workflow/collect.py, tst/workflow/provenance.py,
+        "data/${item}/probes", "data/${item}/traits.json", "models/${item}/classifier",
+        stages/__init__.py, stages/collect.py, stages/stage.py, stages/traits.py, tst/__init__.py,
+        tst/config.py, tst/errors.py, tst/methods/__init__.py, tst/methods/interface.py,
+        tst/methods/registry.py, tst/storage/__init__.py, tst/storage/files.py,
+        tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py, tst/workflow/collect.py,
+        tst/workflow/provenance.py,
       ]
       outs:
         - metrics/${item}/outputs:
@@ -392,26 +446,44 @@ stages:
       cmd: python -m stages.evaluate ${item}
       params:
         - methods
-        - judges.language_model
+        - judges.neural
+        - corpora.${item}.judges
+        - corpora.${item}.against
       deps: [
         "metrics/${item}/outputs", "data/${item}/rewrites", "data/${item}/test",
-        "models/${item}/fasttext-judge",
-        stages/__init__.py, stages/evaluate.py, stages/stage.py, stages/systems.py, tst/__init__.py,
-        tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py,
-        tst/evaluation/__init__.py, tst/evaluation/bleu.py, tst/evaluation/fasttext_judge.py,
-        tst/evaluation/forms.py, tst/evaluation/gleu.py, tst/evaluation/outputs.py,
-        tst/evaluation/perplexity.py, tst/evaluation/scoring.py, tst/evaluation/settings.py,
+        "data/${item}/published", "data/${item}/traits.json", "models/${item}/fasttext-judge",
+        "models/${item}/neural-judges",
+        stages/__init__.py, stages/evaluate.py, stages/judge_settings.py, stages/judges.py,
+        stages/stage.py, stages/systems.py, stages/traits.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/classifier.py,
+        tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/search.py,
+        tst/attributes/retrieval/sentence_encoder.py, tst/config.py, tst/corpus/__init__.py,
+        tst/corpus/benchmark.py, tst/errors.py, tst/evaluation/__init__.py,
+        tst/evaluation/alignment.py, tst/evaluation/bleu.py, tst/evaluation/bootstrap.py,
+        tst/evaluation/comparison.py, tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py,
+        tst/evaluation/gleu.py, tst/evaluation/joint.py, tst/evaluation/judge_kinds.py,
+        tst/evaluation/judge_model.py, tst/evaluation/judges.py, tst/evaluation/metrics.py,
+        tst/evaluation/outputs.py, tst/evaluation/perplexity.py, tst/evaluation/results.py,
+        tst/evaluation/rewrites.py, tst/evaluation/row_names.py, tst/evaluation/scoring.py,
+        tst/evaluation/settings.py, tst/evaluation/similarity.py, tst/evaluation/style_judge.py,
         tst/evaluation/vader.py, tst/methods/__init__.py, tst/methods/interface.py,
-        tst/methods/registry.py, tst/storage/__init__.py, tst/storage/digests.py,
-        tst/storage/files.py, tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-        tst/training/pretrained.py, tst/workflow/__init__.py, tst/workflow/evaluate.py,
-        tst/workflow/provenance.py,
+        tst/methods/registry.py, tst/storage/__init__.py, tst/storage/cache.py,
+        tst/storage/decoding.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/devices.py, tst/training/pretrained.py, tst/training/schedule.py,
+        tst/workflow/__init__.py, tst/workflow/evaluate.py, tst/workflow/provenance.py,
       ]
       outs:
         - metrics/${item}/directions.json:
             cache: false
+        - metrics/${item}/intervals.json:
+            cache: false
+        - metrics/${item}/significance.json:
+            cache: false
         - metrics/${item}/judges.json:
+            cache: false
+        - metrics/${item}/signature.json:
             cache: false
         - metrics/${item}/scoring.json:
             cache: false
@@ -427,22 +499,19 @@ stages:
         - methods
       deps: [
         "metrics/${item}/outputs", "data/${item}/rewrites", "data/${item}/test",
-        "plots/${item}/probes",
-        stages/__init__.py, stages/analyse.py, stages/stage.py, stages/systems.py, tst/__init__.py,
-        tst/analysis/__init__.py, tst/analysis/examples.py, tst/analysis/lengths.py,
-        tst/analysis/shifts.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py,
-        tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/bleu.py,
-        tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/gleu.py,
-        tst/evaluation/outputs.py, tst/evaluation/perplexity.py, tst/evaluation/scoring.py,
-        tst/evaluation/settings.py, tst/evaluation/vader.py, tst/methods/__init__.py,
-        tst/methods/interface.py, tst/methods/registry.py, tst/report/__init__.py,
-        tst/report/examples.py, tst/report/figures.py, tst/report/lengths_plot.py,
-        tst/report/projection_plots.py, tst/report/shifts_plot.py, tst/report/strength_plot.py,
-        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/frames.py, tst/storage/model_folder.py, tst/text/__init__.py,
-        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/devices.py, tst/training/pretrained.py, tst/workflow/__init__.py,
-        tst/workflow/analyse.py, tst/workflow/provenance.py,
+        "data/${item}/traits.json", "plots/${item}/probes",
+        stages/__init__.py, stages/analyse.py, stages/stage.py, stages/systems.py, stages/traits.py,
+        tst/__init__.py, tst/analysis/__init__.py, tst/analysis/examples.py,
+        tst/analysis/lengths.py, tst/analysis/shifts.py, tst/config.py, tst/corpus/__init__.py,
+        tst/corpus/benchmark.py, tst/errors.py, tst/evaluation/__init__.py,
+        tst/evaluation/alignment.py, tst/evaluation/forms.py, tst/evaluation/outputs.py,
+        tst/evaluation/rewrites.py, tst/evaluation/row_names.py, tst/evaluation/vader.py,
+        tst/methods/__init__.py, tst/methods/interface.py, tst/methods/registry.py,
+        tst/report/__init__.py, tst/report/examples.py, tst/report/figures.py,
+        tst/report/lengths_plot.py, tst/report/projection_plots.py, tst/report/shifts_plot.py,
+        tst/report/strength_plot.py, tst/storage/__init__.py, tst/storage/decoding.py,
+        tst/storage/files.py, tst/storage/frames.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/workflow/__init__.py, tst/workflow/analyse.py, tst/workflow/provenance.py,
       ]
       outs:
         - plots/${item}/analyses:
@@ -454,13 +523,16 @@ stages:
       cmd: python -m stages.report ${item}
       deps: [
         "metrics/${item}/summary.json", "metrics/${item}/directions.json",
-        "plots/${item}/heads.csv", "plots/${item}/curves", "tst/corpus/datasets/${item}.yaml",
-        stages/__init__.py, stages/report.py, stages/stage.py, tst/__init__.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/catalog.py, tst/errors.py, tst/report/__init__.py,
-        tst/report/curves_plot.py, tst/report/figures.py, tst/report/heads_plot.py,
-        tst/report/table.py, tst/report/tradeoff_plot.py, tst/storage/__init__.py,
-        tst/storage/files.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
-        tst/workflow/report.py,
+        "metrics/${item}/intervals.json", "metrics/${item}/significance.json",
+        "metrics/${item}/judges.json", "metrics/${item}/signature.json",
+        "plots/${item}/heads.csv", "plots/${item}/curves", "data/${item}/traits.json",
+        stages/__init__.py, stages/report.py, stages/stage.py, stages/traits.py, tst/__init__.py,
+        tst/config.py, tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/results.py,
+        tst/evaluation/row_names.py, tst/report/__init__.py, tst/report/curves_plot.py,
+        tst/report/figures.py, tst/report/formats.py, tst/report/heads_plot.py, tst/report/table.py,
+        tst/report/tradeoff_plot.py, tst/storage/__init__.py, tst/storage/decoding.py,
+        tst/storage/files.py, tst/storage/records.py, tst/storage/tables.py,
+        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/report.py,
       ]
       outs:
         - metrics/${item}/table.md:
@@ -471,6 +543,35 @@ stages:
             cache: false
         - plots/${item}/training.png:
             cache: false
+
+  # The page holds corpus text, so it stays out of git.
+  page:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.page ${item}
+      params:
+        - methods
+      deps: [
+        "metrics/${item}/summary.json", "metrics/${item}/directions.json",
+        "metrics/${item}/intervals.json", "metrics/${item}/significance.json",
+        "metrics/${item}/judges.json", "metrics/${item}/signature.json",
+        "metrics/${item}/outputs", "data/${item}/rewrites", "data/${item}/published",
+        "data/${item}/test", "data/${item}/traits.json", "plots/${item}/analyses",
+        "plots/${item}/accuracy-content.png", "plots/${item}/heads.png",
+        "plots/${item}/training.png", tst/report/page_files,
+        stages/__init__.py, stages/page.py, stages/stage.py, stages/systems.py, stages/traits.py,
+        tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py,
+        tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/alignment.py,
+        tst/evaluation/forms.py, tst/evaluation/outputs.py, tst/evaluation/results.py,
+        tst/evaluation/rewrites.py, tst/evaluation/row_names.py, tst/methods/__init__.py,
+        tst/methods/interface.py, tst/methods/registry.py, tst/report/__init__.py,
+        tst/report/formats.py, tst/report/page.py, tst/report/table.py, tst/storage/__init__.py,
+        tst/storage/decoding.py, tst/storage/files.py, tst/storage/records.py,
+        tst/storage/tables.py, tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py,
+        tst/workflow/page.py, tst/workflow/provenance.py,
+      ]
+      outs:
+        - data/${item}/report.html
 
 # Listed here too, so that a dataset stays visible while params.yaml names another.
 metrics:

@@ -12,19 +12,87 @@ judges:
     buckets: 200000
     epochs: 5
     learning_rate: 0.5
-  language_model: openai-community/gpt2
+  neural:
+    sentiment_model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
+    sentence_encoder: sentence-transformers/all-mpnet-base-v2
+    language_model: openai-community/gpt2
+    style_tuning:
+      model: distilbert/distilbert-base-uncased
+      max_tokens: 70
+      dropout: 0.0
+      freeze_embeddings: true
+      steps: 400
+      batch_size: 32
+      learning_rate: 6e-5
+      warmup: 0.1
+      weight_decay: 0.01
+      max_gradient_norm: 1.0
+      validate_every: 100
+      dev_sentences_per_style: 200
+    fluency_tuning:
+      model: openai-community/gpt2
+      max_tokens: 70
+      dropout: 0.0
+      freeze_embeddings: true
+      steps: 150
+      batch_size: 32
+      learning_rate: 2e-4
+      warmup: 0.1
+      weight_decay: 0.01
+      max_gradient_norm: 1.0
+      validate_every: 100
+      dev_sentences_per_style: 200
 
 # A number under `steps` replaces the profile's budget on that corpus.
 corpora:
   demo:
     salience: {threshold: 15, markers_per_style: 7000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges:
+      sentence_encoder: sentence-transformers/all-MiniLM-L12-v2
+      language_model: distilbert/distilgpt2
+      fluency_tuning: null
+    against: copy
   yelp-small:
     salience: {threshold: 15, markers_per_style: 7000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges: {}
+    against: published/bart-ibt
   yelp:
     salience: {threshold: 15, markers_per_style: 7000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges: {}
+    against: published/bart-ibt
+  amazon-small:
+    salience: {threshold: 5.5, markers_per_style: 10000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges: {}
+    against: published/b-gst
+  amazon:
+    salience: {threshold: 5.5, markers_per_style: 10000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges: {}
+    against: published/b-gst
+  captions:
+    salience: {threshold: 5, markers_per_style: 3000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges: {}
+    against: published/b-gst
+  political-small:
+    salience: {threshold: 5, markers_per_style: 10000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges: {}
+    against: published/b-gst
+  political:
+    salience: {threshold: 5, markers_per_style: 10000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges: {}
+    against: copy
+  gender:
+    salience: {threshold: 5, markers_per_style: 10000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    judges: {}
+    against: published/b-gst
 
 profiles:
   # The demo.

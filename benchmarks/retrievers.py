@@ -3,16 +3,15 @@
 import tempfile
 from pathlib import Path
 
+from stages.judges import open_judges
 from stages.stage import Stage, run
 from tst.analysis.dev_set import dev_directions
 from tst.analysis.settings import ProbeSettings
 from tst.attributes.retrieval.index import ENCODERS
 from tst.attributes.retrieval.settings import IndexSettings
 from tst.config import parse
-from tst.corpus.catalog import find_dataset
-from tst.evaluation.fasttext_judge import FastTextJudge
-from tst.evaluation.perplexity import FluencyJudge
-from tst.evaluation.scoring import Rewrites, Scorer
+from tst.evaluation.rewrites import Rewrites
+from tst.evaluation.scoring import LIGHT_METRICS, Scorer
 from tst.methods.interface import TRAINED
 from tst.methods.model import Model
 from tst.report.table import markdown_table
@@ -26,11 +25,7 @@ def main(stage: Stage) -> None:
     directions = dev_directions(stage.artefacts["tokens"], sample, stage.seed)
     decoding = read_model(packaged).settings["transfer"] | {"attributes": {}}
     index_settings = read_model(packaged / "index").settings
-    scorer = Scorer(
-        FastTextJudge(stage.models / "fasttext-judge"),
-        FluencyJudge(stage.param(str, "judges", "language_model")),
-        find_dataset(stage.dataset).sentiment,
-    )
+    scorer = Scorer(open_judges(stage), [*LIGHT_METRICS, "perplexity"])
     scores = {}
     for retriever in ENCODERS:
         settings = parse(IndexSettings, index_settings | {"retriever": retriever}, "index")

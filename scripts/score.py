@@ -9,6 +9,7 @@ from pathlib import Path
 from scripts.set_experiment import set_experiment
 from stages.stage import PARAMS, Stage, plain_errors
 from tst.config import read_yaml
+from tst.corpus.catalog import find_dataset
 from tst.errors import TstError
 from tst.methods.registry import find_method
 from tst.storage.files import read_text, write_text
@@ -18,20 +19,31 @@ from tst.workflow.train import train
 from tst.workflow.transfer import transfer_test_set
 
 
-def score(dataset: str, methods: list[str]) -> None:
+def score(dataset: str, listed: list[str]) -> None:
+    """Of the listed methods, those that have run on this dataset."""
     stage = Stage(dataset)
-    if not (stage.metrics / "runs").exists():
+    methods = [name for name in listed if (stage.metrics / f"runs/transfer.{name}.json").exists()]
+    set_experiment(dataset, profile="", methods=methods)
+    if not methods:
         raise TstError(
             f"{dataset} has no outputs to score. Run make with its DATASET and a PROFILE."
         )
-    _repro(f"train_judges@{dataset}", f"count_markers@{dataset}")
+    learned = [name for name in methods if not find_method(name).is_baseline]
+    lost = [name for name in learned if not (stage.data / "rewrites" / name).exists()]
+    if lost and find_dataset(dataset).private:
+        raise TstError(
+            f"{dataset}'s outputs are not in git, and this machine lacks those of "
+            f"{', '.join(lost)}. Run make with its DATASET and a PROFILE, or dvc pull."
+        )
+    steps = ("published", "train_judges", "tune_judges", "count_markers")
+    _repro(*(f"{step}@{dataset}" for step in steps))
     # Git keeps neither folder when it is empty.
     (stage.data / "rewrites").mkdir(exist_ok=True)
     (stage.metrics / "outputs").mkdir(exist_ok=True)
     for name in methods:
-        if find_method(name).is_baseline:
+        if name not in learned:
             _remake_baseline(stage, name)
-    for step in ("evaluate", "analyse", "report"):
+    for step in ("evaluate", "analyse", "report", "page"):
         _repro("--single-item", "--force", f"{step}@{dataset}")
 
 

@@ -1,7 +1,8 @@
-"""Check params.yaml, and set its dataset and profile if they are given."""
+"""Check params.yaml, and set its dataset, profile and methods if they are given."""
 
 import argparse
 import re
+from collections.abc import Sequence
 
 from stages.stage import PARAMS, plain_errors
 from tst.config import read_yaml
@@ -9,7 +10,7 @@ from tst.storage.files import read_text, write_text
 from tst.workflow.params import check_params
 
 
-def set_experiment(dataset: str, profile: str) -> None:
+def set_experiment(dataset: str, profile: str, methods: Sequence[str] = ()) -> None:
     params, text = read_yaml(PARAMS), read_text(PARAMS)
     if dataset:
         params["datasets"] = [dataset]
@@ -17,6 +18,9 @@ def set_experiment(dataset: str, profile: str) -> None:
     if profile:
         params["profile"] = profile
         text = _replace_value(text, "profile", profile)
+    if methods:
+        params["methods"] = list(methods)
+        text = _replace_value(text, "methods", f"[{', '.join(methods)}]")
     check_params(params)
     if text != read_text(PARAMS):
         write_text(PARAMS, text)
@@ -33,5 +37,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dataset", default="")
     parser.add_argument("--profile", default="")
+    parser.add_argument("--methods", default=[], type=lambda text: text.replace(",", " ").split())
     with plain_errors():
         set_experiment(**vars(parser.parse_args()))

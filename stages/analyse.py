@@ -1,14 +1,14 @@
 """Draw the analyses, from the outputs and the probes' data."""
 
 from stages.stage import Stage, run
-from stages.systems import output_folders
+from stages.systems import own_systems
 from tst.workflow.analyse import analyse
 
 
 def main(stage: Stage) -> None:
     analyse(
         stage.dataset,
-        output_folders(stage),
+        own_systems(stage),
         stage.data / "test",
         stage.plots / "probes",
         out=stage.plots / "analyses",

@@ -1,16 +1,15 @@
-"""Score every listed method, copying, and the first reference."""
+"""Score every listed method, the published outputs, copying, and the first reference."""
 
+from stages.judges import open_judges
 from stages.stage import Stage, run
-from stages.systems import output_folders
-from tst.storage.model_folder import read_model
+from stages.systems import all_systems
 from tst.workflow.evaluate import evaluate
 
 
 def main(stage: Stage) -> None:
-    judge = stage.models / "fasttext-judge"
-    language_model = stage.param(str, "judges", "language_model")
-    evaluate(output_folders(stage), stage.data / "test", judge, language_model, stage.metrics)
-    stage.record(stage.metrics / "scoring.json", fasttext=read_model(judge).settings)
+    against = stage.corpus(str, "against")
+    evaluate(all_systems(stage), stage.data / "test", open_judges(stage), against, stage.metrics)
+    stage.record(stage.metrics / "scoring.json")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,22 @@
 """Vary one method's strength on dev, and project its vectors."""
 
 from stages.stage import Stage, run
+from stages.traits import read_traits
 from tst.analysis.settings import ProbeSettings, Sweep
-from tst.corpus.catalog import find_dataset
-from tst.evaluation.fasttext_judge import FastTextJudge
-from tst.evaluation.scoring import Scorer
+from tst.evaluation.judges import Judges
+from tst.evaluation.scoring import LIGHT_METRICS, Scorer
+from tst.evaluation.settings import NeuralJudgeSettings
 from tst.storage.model_folder import read_model
 from tst.workflow.probe import probe
 
 
 def main(stage: Stage) -> None:
-    model, judge = stage.models / stage.method, FastTextJudge(stage.models / "fasttext-judge")
+    model = stage.models / stage.method
+    judges = Judges(NeuralJudgeSettings(), read_traits(stage).sentiment, stage.models.joinpath)
     probe(
         model,
         stage.artefacts,
-        Scorer(judge, None, find_dataset(stage.dataset).sentiment),
+        Scorer(judges, LIGHT_METRICS),
         stage.profile(ProbeSettings, "probe"),
         Sweep.parse(stage.profile(dict, stage.method, "sweep"), f"{stage.method}.sweep"),
         stage.seed,

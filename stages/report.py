@@ -1,12 +1,12 @@
 """Draw the table and the plots."""
 
 from stages.stage import Stage, run
-from tst.corpus.catalog import find_dataset
+from stages.traits import read_traits
 from tst.workflow.report import report
 
 
 def main(stage: Stage) -> None:
-    report(stage.dataset, find_dataset(stage.dataset).synthetic, stage.metrics, stage.plots)
+    report(stage.dataset, read_traits(stage).synthetic, stage.metrics, stage.plots)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from tst.analysis.settings import ProbeSettings
 from tst.analysis.shifts import count_shifts
 from tst.corpus.benchmark import Direction
 from tst.errors import TstError
-from tst.evaluation.scoring import Rewrites
+from tst.evaluation.rewrites import Rewrites
 from tst.report.examples import markdown_examples
 from tst.storage.frames import read_frame, write_frame
 

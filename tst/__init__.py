@@ -1,1 +1,15 @@
 """Text style transfer from unpaired sentences."""
+
+from pkgutil import resolve_name
+
+from tst.errors import TstError
+
+# By name, so that importing any part of tst loads no more than that part.
+_PUBLIC = {"evaluate": "tst.api.evaluation:evaluate"}
+__all__ = ["TstError", "evaluate"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'tst' has no attribute {name!r}")
+    return resolve_name(_PUBLIC[name])

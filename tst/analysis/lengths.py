@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from tst.evaluation.scoring import Rewrites
+from tst.evaluation.rewrites import Rewrites
 from tst.text.tokens import words_of
 
 

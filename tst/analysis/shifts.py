@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from tst.evaluation.forms import natural_form
-from tst.evaluation.scoring import Rewrites
+from tst.evaluation.rewrites import Rewrites
 from tst.evaluation.vader import compound
 
 BIN_WIDTH = 0.2

@@ -9,7 +9,8 @@ import pandas as pd
 from tst.analysis.settings import Sweep
 from tst.attributes.classifier import StyleClassifier
 from tst.corpus.benchmark import Direction
-from tst.evaluation.scoring import Rewrites, Scorer
+from tst.evaluation.rewrites import Rewrites
+from tst.evaluation.scoring import Scorer
 from tst.methods.model import Model
 from tst.text.tokens import words_of
 

@@ -26,6 +26,12 @@ class Benchmark:
     directions: list[Direction]
     sentiment: bool
     synthetic: bool
+    private: bool = False
+
+    @property
+    def texts(self) -> list[list[str]]:
+        """What nothing may be trained on."""
+        return [lines for one in self.directions for lines in (one.sentences, *one.references)]
 
 
 def write_benchmark(folder: Path, benchmark: Benchmark) -> None:

@@ -1,6 +1,7 @@
 """The datasets: one YAML file each in `datasets/`, naming upstream files and their checksums."""
 
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -11,7 +12,7 @@ _ENTRIES = Path(__file__).with_name("datasets")
 
 
 class CorpusFile(Settings):
-    """A file in a GitHub repository, or with only `path`, one that the demo generator writes."""
+    """A file in a GitHub repository. With only `path`, the user or the demo generator makes it."""
 
     path: str
     repository: str = ""
@@ -19,6 +20,18 @@ class CorpusFile(Settings):
     blob_sha1: str = ""
     # For the stray lines of this file that are not UTF-8.
     fallback_encoding: str | None = None
+    # A heading in a CSV or xlsx file, or a number from 0 in a file of tab-separated lines.
+    column: str | int | None = None
+    # The column of test sentences, by which the rows are put in the test set's order.
+    source_column: str | int | None = None
+    # Keep only the lines that begin so, without the prefix; then only these, as a slice.
+    line_prefix: str = ""
+    first_line: int = 0
+    end_line: int | None = None
+    # A word that is removed if most lines begin with it.
+    label_word: str = ""
+    # Undo HTML escapes, and split contractions as the other corpora do.
+    repair: bool = False
 
     @property
     def location(self) -> str:
@@ -37,14 +50,23 @@ class Dataset(Settings):
     synthetic: bool = False
     # True when the styles are `negative` and `positive`, so that VADER applies.
     sentiment: bool = False
+    # True when no text from it, not even a rewrite, may go into git.
+    private: bool = False
+    # The environment variable that names the user's archive of the files without a repository.
+    supplied_by: str = ""
     train: dict[str, list[CorpusFile]]
     dev: dict[str, list[CorpusFile]]
     test: list[DirectionFiles]
+    # Other people's outputs: for each system, one file per direction of `test`.
+    published: dict[str, list[CorpusFile]] = Field(default_factory=dict)
+
+    @property
+    def test_files(self) -> list[CorpusFile]:
+        return [file for test in self.test for file in (test.sentences, *test.references)]
 
     @property
     def files(self) -> list[CorpusFile]:
-        groups = [*self.train.values(), *self.dev.values()]
-        groups += [[test.sentences, *test.references] for test in self.test]
+        groups = [*self.train.values(), *self.dev.values(), self.test_files]
         return [file for group in groups for file in group]
 
 
@@ -55,4 +77,11 @@ def dataset_names() -> list[str]:
 def find_dataset(name: str) -> Dataset:
     if name not in dataset_names():
         raise TstError(describe_unknown("dataset", name, dataset_names()))
-    return parse(Dataset, read_yaml(_ENTRIES / f"{name}.yaml"), name)
+    return parse(Dataset, _read_entry(name), name)
+
+
+def _read_entry(name: str) -> dict[str, Any]:
+    entry = read_yaml(_ENTRIES / f"{name}.yaml")
+    # Only a place for YAML anchors.
+    entry.pop("repositories", None)
+    return _read_entry(entry.pop("twin_of")) | entry if "twin_of" in entry else entry

@@ -4,22 +4,41 @@ from pathlib import Path
 
 from tst.corpus.benchmark import Benchmark, Direction
 from tst.corpus.catalog import CorpusFile, Dataset
+from tst.corpus.repair import remove_label_word, repair
 from tst.errors import TstError
+from tst.storage.tables import open_table
 
 
 def read_upstream(folder: Path, file: CorpusFile) -> list[str]:
     """One string per line, empty ones too, with white space normalised."""
     path = folder / file.location
-    lines = []
-    for number, raw in enumerate(path.read_bytes().splitlines(), start=1):
-        try:
-            line = raw.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            if file.fallback_encoding is None:
-                raise TstError(f"Line {number} of {path} is not UTF-8.") from error
-            line = raw.decode(file.fallback_encoding)
-        lines.append(" ".join(line.split()))
-    return lines
+    if isinstance(file.column, str):
+        with open_table(path, [file.column]) as table:
+            place = table.place_of(file.column)
+            lines = [row.cells[place] for row in table.rows if any(row.cells)]
+    else:
+        lines = _read_lines(path, file.fallback_encoding)
+        if file.column is not None:
+            lines = [line.split("\t")[file.column] for line in lines]
+    lines = [line[len(file.line_prefix) :] for line in lines if line.startswith(file.line_prefix)]
+    lines = [" ".join(line.split()) for line in lines[file.first_line : file.end_line]]
+    if file.label_word:
+        lines = remove_label_word(lines, file.label_word)
+    return list(map(repair, lines)) if file.repair else lines
+
+
+def read_aligned(folder: Path, file: CorpusFile, sentences: list[str]) -> list[str]:
+    """One line for each of `sentences`. It is empty where a file of pairs lacks the sentence."""
+    lines = read_upstream(folder, file)
+    if file.source_column is None:
+        if len(lines) != len(sentences):
+            raise TstError(f"{file.path} has {len(lines)} lines for {len(sentences)} sentences.")
+        return lines
+    sources = read_upstream(folder, file.model_copy(update={"column": file.source_column}))
+    if strangers := set(sources) - set(sentences):
+        raise TstError(f"{file.path} has {len(strangers)} sources that are not in the test set.")
+    by_source = dict(zip(sources, lines, strict=True))
+    return [by_source.get(sentence, "") for sentence in sentences]
 
 
 def read_styles(folder: Path, files: dict[str, list[CorpusFile]]) -> dict[str, list[str]]:
@@ -33,12 +52,18 @@ def read_test(folder: Path, dataset: Dataset) -> Benchmark:
     directions = []
     for test in dataset.test:
         sentences = read_upstream(folder, test.sentences)
-        references = [read_upstream(folder, file) for file in test.references]
-        for file, lines in zip(test.references, references, strict=True):
-            if len(lines) != len(sentences):
-                raise TstError(
-                    f"{file.path} has {len(lines)} lines for the {len(sentences)} "
-                    f"of {test.sentences.path}."
-                )
+        references = [read_aligned(folder, file, sentences) for file in test.references]
         directions.append(Direction(test.source, test.target, sentences, references))
-    return Benchmark(directions, dataset.sentiment, dataset.synthetic)
+    return Benchmark(directions, dataset.sentiment, dataset.synthetic, dataset.private)
+
+
+def _read_lines(path: Path, fallback_encoding: str | None) -> list[str]:
+    lines = []
+    for number, raw in enumerate(path.read_bytes().splitlines(), start=1):
+        try:
+            lines.append(raw.decode("utf-8-sig"))
+        except UnicodeDecodeError as error:
+            if fallback_encoding is None:
+                raise TstError(f"Line {number} of {path} is not UTF-8.") from error
+            lines.append(raw.decode(fallback_encoding))
+    return lines

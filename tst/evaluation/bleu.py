@@ -2,13 +2,25 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 
 from tst.evaluation.forms import split_form
+from tst.evaluation.rewrites import Statistics
 
 
-def bleu(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> float:
+def bleu_statistics(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Statistics:
     """`references` is (reference set, sentence)."""
-    metric = BLEU(tokenize="none", smooth_method="none", force=True)
-    split = [[split_form(line) for line in lines] for lines in references]
-    return float(metric.corpus_score([split_form(line) for line in outputs], split).score)
+    # The effective order only spares a warning: a sentence's own score is not used.
+    metric = BLEU(tokenize="none", smooth_method="none", force=True, effective_order=True)
+    scores = [
+        metric.sentence_score(split_form(output), [split_form(line) for line in lines])
+        for output, *lines in zip(outputs, *references, strict=True)
+    ]
+    return np.array([[s.sys_len, s.ref_len, *s.counts, *s.totals] for s in scores], dtype=float)
+
+
+def bleu_from(totals: Statistics) -> float:
+    length, reference_length, *counts = totals.astype(int).tolist()
+    score = BLEU.compute_bleu(counts[:4], counts[4:], length, reference_length, "none")
+    return float(score.score)

@@ -1,5 +1,6 @@
 """The style judge behind `accuracy`: a fastText classifier that no method sees."""
 
+import math
 import random
 import tempfile
 from collections.abc import Sequence
@@ -8,25 +9,24 @@ from pathlib import Path
 import fasttext
 
 from tst.evaluation.forms import split_form
+from tst.evaluation.judge_kinds import FASTTEXT, SEED
 from tst.evaluation.settings import FastTextSettings
 from tst.storage.files import write_lines
 from tst.storage.model_folder import read_model
 
-KIND = "fasttext-judge"
 _WEIGHTS = "fasttext.bin"
 # The split form has no line break and isolates underscores, so no text can pose as a label.
 _LABEL = "__label__"
+# A few hundred lines need more passes than a benchmark does.
+_MIN_UPDATES = 20_000
 
 
 def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, folder: Path) -> None:
-    """Labels are numbered in the order of `train`."""
+    """`train` is in the split form. Labels are numbered in its order."""
     lines = [
-        f"{_LABEL}{number} {split_form(line)}"
-        for number, group in enumerate(train.values())
-        for line in group
+        f"{_LABEL}{number} {line}" for number, group in enumerate(train.values()) for line in group
     ]
-    # Not the experiment's seed: runs that differ in it must face the same judge.
-    random.Random(0).shuffle(lines)
+    random.Random(SEED).shuffle(lines)
     with tempfile.TemporaryDirectory() as scratch:
         write_lines(Path(scratch, "train.txt"), lines)
         model = fasttext.train_supervised(
@@ -34,7 +34,7 @@ def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, fold
             dim=settings.dimensions,
             wordNgrams=settings.word_ngrams,
             bucket=settings.buckets,
-            epoch=settings.epochs,
+            epoch=max(settings.epochs, math.ceil(_MIN_UPDATES / len(lines))),
             lr=settings.learning_rate,
             thread=1,  # more would race, and the judge would differ from run to run
             verbose=0,
@@ -44,7 +44,7 @@ def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, fold
 
 class FastTextJudge:
     def __init__(self, folder: Path) -> None:
-        self.manifest = read_model(folder, KIND)
+        self.manifest = read_model(folder, FASTTEXT)
         self._model = fasttext.load_model(str(folder / _WEIGHTS))
 
     def successes(self, texts: Sequence[str], targets: Sequence[str]) -> list[bool]:

@@ -5,30 +5,41 @@ Google's translation metric of the same name is another thing.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+import numpy as np
 
 from tst.evaluation.forms import split_form
+from tst.evaluation.rewrites import Statistics
 
 _ORDERS = (1, 2, 3, 4)
 
 
-def gleu(sources: Sequence[str], outputs: Sequence[str], references: Sequence[str]) -> float:
-    rows = [_statistics(*texts) for texts in zip(sources, outputs, references, strict=True)]
-    totals = [sum(column) for column in zip(*rows, strict=True)]
-    if not totals or 0 in totals:
+def gleu_statistics(
+    sources: Sequence[str],
+    outputs: Sequence[str],
+    references: Sequence[str],
+    form: Callable[[str], str] = split_form,
+) -> Statistics:
+    triples = zip(sources, outputs, references, strict=True)
+    return np.array([_count(*(form(text).split() for text in one)) for one in triples], dtype=float)
+
+
+def gleu_from(totals: Statistics) -> float:
+    if not totals.all():
         return 0.0
-    output_length, reference_length, *counts = totals
-    precisions = [hits / possible for hits, possible in zip(counts[::2], counts[1::2], strict=True)]
+    (output_length, reference_length), hits, possible = totals[:2], totals[2::2], totals[3::2]
     brevity = min(0.0, 1 - reference_length / output_length)
-    return 100 * math.exp(brevity + sum(map(math.log, precisions)) / len(_ORDERS))
+    return 100 * math.exp(brevity + np.log(hits / possible).mean())
 
 
-def _statistics(source: str, output: str, reference: str) -> list[int]:
+def _count(source: list[str], output: list[str], reference: list[str]) -> list[int]:
     """The output's and reference's lengths, then a numerator and a denominator per order."""
-    texts = [split_form(text).split() for text in (source, output, reference)]
-    statistics = [len(texts[1]), len(texts[2])]
+    statistics = [len(output), len(reference)]
     for order in _ORDERS:
-        in_source, in_output, in_reference = (_ngrams(words, order) for words in texts)
+        in_source, in_output, in_reference = (
+            _ngrams(x, order) for x in (source, output, reference)
+        )
         matched = (in_output & in_reference).total()
         kept = in_output & in_source
         wrongly_kept = sum(count for ngram, count in kept.items() if ngram not in in_reference)

@@ -1,58 +1,36 @@
-"""Every metric that applies to one system's rewrites."""
+"""The chosen metrics, on one system's rewrites."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import fmean
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Collection, Mapping, Sequence
 
-from tst.corpus.benchmark import Direction
-from tst.errors import TstError
-from tst.evaluation.bleu import bleu
-from tst.evaluation.fasttext_judge import FastTextJudge
-from tst.evaluation.forms import natural_form, split_form
-from tst.evaluation.gleu import gleu
-from tst.evaluation.vader import vader_successes
+from tst.evaluation.judges import Judges
+from tst.evaluation.metrics import METRICS
+from tst.evaluation.rewrites import Pooled, Rewrites, Statistics
 
-if TYPE_CHECKING:
-    from tst.evaluation.perplexity import FluencyJudge
+# Those that load no neural network.
+LIGHT_METRICS = ("accuracy", "vader", "self_bleu", "ref_bleu", "gleu", "unchanged")
 
 
-@dataclass(frozen=True)
-class Rewrites:
-    direction: Direction
-    outputs: list[str]
-
-
-@dataclass(frozen=True)
 class Scorer:
-    style_judge: FastTextJudge
-    fluency_judge: "FluencyJudge | None"
-    sentiment: bool
+    def __init__(self, judges: Judges, metrics: Collection[str] = METRICS) -> None:
+        """A metric that does not apply is left out."""
+        self.judges = judges
+        self.metrics = [
+            name for name in METRICS if name in metrics and METRICS[name].applies(judges)
+        ]
+
+    def measure(self, rewrites: Sequence[Rewrites]) -> dict[str, Statistics]:
+        pooled = Pooled.of(rewrites)
+        return {
+            name: METRICS[name].measure(pooled, self.judges)
+            for name in self.metrics
+            if pooled.references or not METRICS[name].needs_references
+        }
 
     def score(self, rewrites: Sequence[Rewrites]) -> dict[str, float]:
-        """Pool the directions into one corpus. A metric that does not apply is absent."""
-        for one in rewrites:
-            if len(one.outputs) != len(one.direction.sentences):
-                raise TstError(
-                    f"{one.direction.name} has {len(one.outputs)} outputs "
-                    f"for {len(one.direction.sentences)} sentences."
-                )
-        sources = [line for one in rewrites for line in one.direction.sentences]
-        outputs = [line for one in rewrites for line in one.outputs]
-        targets = [one.direction.target for one in rewrites for _ in one.outputs]
-        reference_sets = zip(*(one.direction.references for one in rewrites), strict=True)
-        references = [[line for lines in parts for line in lines] for parts in reference_sets]
+        return aggregate(self.measure(rewrites))
 
-        scores = {"accuracy": 100 * fmean(self.style_judge.successes(outputs, targets))}
-        if self.sentiment:
-            natural = [natural_form(output) for output in outputs]
-            scores["vader"] = 100 * fmean(vader_successes(natural, targets))
-        scores["self_bleu"] = bleu(outputs, [sources])
-        if references:
-            scores["ref_bleu"] = bleu(outputs, references)
-            scores["gleu"] = gleu(sources, outputs, references[0])
-        if self.fluency_judge and (perplexity := self.fluency_judge.perplexity(outputs)):
-            scores["perplexity"] = perplexity
-        pairs = zip(sources, outputs, strict=True)
-        scores["unchanged"] = 100 * fmean(split_form(a) == split_form(b) for a, b in pairs)
-        return {metric: round(value, 2) for metric, value in scores.items()}
+
+def aggregate(measured: Mapping[str, Statistics], rows: slice = slice(None)) -> dict[str, float]:
+    scores = {name: METRICS[name].aggregate(one[rows].sum(0)) for name, one in measured.items()}
+    return {name: round(score, 2) for name, score in scores.items() if not math.isnan(score)}

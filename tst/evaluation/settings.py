@@ -1,13 +1,41 @@
-"""How the fastText judge is trained."""
+"""Which judges score, and how the trained ones are trained. params.yaml repeats these defaults."""
 
 from pydantic import Field
 
 from tst.config import Settings
+from tst.training.schedule import FineTuning
 
 
 class FastTextSettings(Settings):
-    dimensions: int = Field(gt=0)
-    word_ngrams: int = Field(gt=0)
-    buckets: int = Field(gt=0)
-    epochs: int = Field(gt=0)
-    learning_rate: float = Field(gt=0)
+    dimensions: int = Field(16, gt=0)
+    word_ngrams: int = Field(2, gt=0)
+    buckets: int = Field(200_000, gt=0)
+    epochs: int = Field(5, gt=0)
+    learning_rate: float = Field(0.5, gt=0)
+
+
+def _tuning(model: str, steps: int, learning_rate: float) -> FineTuning:
+    return FineTuning(
+        model=model,
+        max_tokens=70,
+        dropout=0.0,
+        freeze_embeddings=True,
+        steps=steps,
+        batch_size=32,
+        learning_rate=learning_rate,
+        warmup=0.1,
+        weight_decay=0.01,
+        max_gradient_norm=1.0,
+        validate_every=100,
+        dev_sentences_per_style=200,
+    )
+
+
+class NeuralJudgeSettings(Settings):
+    # Null trains a style judge on a sentiment corpus too.
+    sentiment_model: str | None = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+    sentence_encoder: str = "sentence-transformers/all-mpnet-base-v2"
+    language_model: str = "openai-community/gpt2"
+    style_tuning: FineTuning = _tuning("distilbert/distilbert-base-uncased", 400, 6e-5)
+    # Null leaves out corpus_perplexity.
+    fluency_tuning: FineTuning | None = _tuning("openai-community/gpt2", 150, 2e-4)

@@ -7,7 +7,7 @@ from typing import Any
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 THRESHOLD = 0.05
-_SIGNS = {"negative": -1, "positive": 1}
+SENTIMENTS = {"negative": -1, "positive": 1}
 
 
 def compound(text: str) -> float:
@@ -18,7 +18,7 @@ def compound(text: str) -> float:
 def vader_successes(texts: Sequence[str], targets: Sequence[str]) -> list[bool]:
     """Whether each text, as given, has its target sentiment. Neutral text fails."""
     return [
-        _SIGNS[target] * compound(text) >= THRESHOLD
+        SENTIMENTS[target] * compound(text) >= THRESHOLD
         for text, target in zip(texts, targets, strict=True)
     ]
 

@@ -1,13 +1,26 @@
 """Scores as a Markdown table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 Scores = Mapping[str, Mapping[str, float]]
 
 
-def markdown_table(scores: Scores, heading: str = "system") -> str:
-    columns = list(dict.fromkeys(metric for row in scores.values() for metric in row))
-    lines = [[heading, *columns], ["---", *["---:"] * len(columns)]]
-    for name, row in scores.items():
-        lines.append([name, *(f"{row[key]:.1f}" if key in row else "" for key in columns)])
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+def columns_of(scores: Scores) -> list[str]:
+    """In the order of the fullest row."""
+    rows = sorted(scores.values(), key=len, reverse=True)
+    return list(dict.fromkeys(metric for row in rows for metric in row))
+
+
+def markdown_table(scores: Scores, heading: str = "system", digits: int = 1) -> str:
+    columns = columns_of(scores)
+    rows = [
+        [name, *(f"{row[key]:.{digits}f}" if key in row else "" for key in columns)]
+        for name, row in scores.items()
+    ]
+    return markdown_cells([heading, *columns], rows)
+
+
+def markdown_cells(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [header, ["---", *["---:"] * (len(header) - 1)], *rows]
+    escaped = [[cell.replace("|", r"\|") for cell in cells] for cells in lines]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in escaped)

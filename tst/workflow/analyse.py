@@ -6,7 +6,7 @@ from tst.analysis.examples import take_examples
 from tst.analysis.lengths import count_lengths
 from tst.analysis.shifts import BIN_WIDTH, count_shifts
 from tst.corpus.benchmark import read_benchmark
-from tst.evaluation.outputs import read_systems
+from tst.evaluation.outputs import between_copy_and_reference, read_systems
 from tst.methods.registry import find_method
 from tst.report.examples import markdown_examples
 from tst.report.figures import save_figure
@@ -21,14 +21,15 @@ from tst.storage.frames import read_frame, write_frame
 def analyse(dataset: str, systems: dict[str, Path], test: Path, probes: Path, out: Path) -> None:
     benchmark = read_benchmark(test)
     corpus = f"{dataset} (synthetic)" if benchmark.synthetic else dataset
-    rows = read_systems(systems, benchmark)
+    rows = between_copy_and_reference(read_systems(systems, benchmark), benchmark)
     if len(rows) > 1:
         del rows["copy"]
     with atomic_folder(out) as folder:
         # References and the baselines' outputs are corpus text, which stays out of git.
         learned = {name: rows[name] for name in systems if not find_method(name).is_baseline}
-        examples = markdown_examples(take_examples(learned), f"Rewrites: {corpus}, test")
-        write_text(folder / "examples.md", examples)
+        if not benchmark.private:
+            examples = markdown_examples(take_examples(learned), f"Rewrites: {corpus}, test")
+            write_text(folder / "examples.md", examples)
 
         counts, summary = count_lengths(rows)
         write_frame(folder / "lengths.csv", counts)

@@ -5,14 +5,18 @@ from pathlib import Path
 from tst.methods.registry import find_method
 from tst.storage.files import atomic_folder, read_text, write_text
 
+_PROBES_WITH_TEXT = ("examples.csv", "words.csv")
 
-def collect(methods: list[str], data: Path, classifier: Path, metrics: Path, plots: Path) -> None:
+
+def collect(
+    methods: list[str], is_private: bool, data: Path, classifier: Path, metrics: Path, plots: Path
+) -> None:
     """Other methods' files are left alone: their models may not be on this machine."""
     learned = [name for name in methods if not find_method(name).is_baseline]
     copies = {plots / "curves" / "delete-transformer.csv": classifier / "curve.csv"}
     for name in learned:
         copies[plots / "curves" / f"{name}.csv"] = data / "trained" / name / "curve.csv"
-        for path in (data / "rewrites" / name).iterdir():
+        for path in () if is_private else (data / "rewrites" / name).iterdir():
             copies[metrics / "outputs" / path.name] = path
     stages = ["train_classifier", "select_head", "delete", "index"]
     stages += [f"{step}.{name}" for name in methods for step in ("train", "transfer", "probe")]
@@ -24,4 +28,5 @@ def collect(methods: list[str], data: Path, classifier: Path, metrics: Path, plo
     for name in methods:
         with atomic_folder(plots / "probes" / name) as folder:
             for path in (data / "probes" / name).iterdir():
-                write_text(folder / path.name, read_text(path))
+                if not (is_private and path.name in _PROBES_WITH_TEXT):
+                    write_text(folder / path.name, read_text(path))

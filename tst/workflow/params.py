@@ -17,7 +17,8 @@ from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettin
 from tst.config import Settings, describe_unknown, parse, resolve
 from tst.corpus.catalog import dataset_names, find_dataset
 from tst.errors import TstError
-from tst.evaluation.settings import FastTextSettings
+from tst.evaluation.row_names import PUBLISHED, reference_name
+from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
 from tst.methods.interface import Method
 from tst.methods.registry import METHODS, find_method
 from tst.training.schedule import FineTuning
@@ -33,12 +34,15 @@ _SHARED_BLOCKS: dict[str, type[Settings]] = {
 
 class _Judges(Settings):
     fasttext: FastTextSettings
-    language_model: str
+    neural: NeuralJudgeSettings
 
 
 class _Corpus(Settings):
     salience: SalienceSettings
     steps: dict[str, PositiveInt | None]
+    # Only the keys that are given replace those of judges.neural.
+    judges: NeuralJudgeSettings
+    against: str
 
 
 class _MethodBlock(Settings):
@@ -95,6 +99,12 @@ def _check_against_the_data(params: Params) -> None:
     glove_file = index["glove_file"] if index["retriever"] == "word-vectors" else None
     if glove_file is not None and not Path(glove_file).expanduser().is_file():
         raise TstError(f"{key}.index.glove_file: there is no file {glove_file}")
+    for name in params.datasets:
+        entry = find_dataset(name)
+        rows = ["copy", *params.methods, *(PUBLISHED + system for system in entry.published)]
+        rows += [reference_name(entry.synthetic)] if entry.test[0].references else []
+        against = [params.corpora[name].against]
+        _check_names(f"corpora.{name}.against", "system", against, dict.fromkeys(rows))
     for method, dataset in product(params.methods, params.datasets):
         attributes = profile[method]["transfer"].get("attributes", {})
         place = f"{key}.{method}.transfer.attributes"

@@ -31,7 +31,7 @@ def probe(
     frames = {"sweep": score_sweep(rows, scorer, StyleClassifier.load(artefacts["classifier"]))}
     if sweep.changes:
         frames["examples"] = take_examples(rows)
-        if scorer.sentiment:
+        if scorer.judges.sentiment:
             frames["vader-shift"] = count_shifts(rows)
     rewriter = Model(model).rewriter
     if isinstance(rewriter, EmbedsStyles):

@@ -1,0 +1,5 @@
+"""`python -m tst`."""
+
+from tst.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""What `import tst` and the command line offer."""

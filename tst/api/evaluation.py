@@ -1,0 +1,145 @@
+"""`tst.evaluate`."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tst.api.sentence_sets import CatalogSet, OwnSet, StrPath, Texts
+from tst.config import describe_unknown
+from tst.corpus.benchmark import Benchmark
+from tst.corpus.holdout import hold_out
+from tst.corpus.labelled import read_labelled
+from tst.corpus.leaks import match_keys
+from tst.errors import TstError
+from tst.evaluation.comparison import assess_judges, compare, real_test_text
+from tst.evaluation.judges import Judges
+from tst.evaluation.metrics import METRICS
+from tst.evaluation.outputs import Rows, between_copy_and_reference
+from tst.evaluation.results import Results
+from tst.evaluation.row_names import PUBLISHED
+from tst.evaluation.scoring import Scorer
+from tst.evaluation.seeds import summarise_seeds
+from tst.evaluation.settings import NeuralJudgeSettings
+from tst.evaluation.vader import SENTIMENTS
+from tst.report.page import render_page
+from tst.storage.files import write_text
+from tst.workflow.cached_judges import Splits, cached_trainer
+from tst.workflow.download import fetch_files
+from tst.workflow.prepare import clean_splits
+
+# Its judge takes minutes to train.
+_ON_REQUEST = "corpus_perplexity"
+
+
+class _Contest(NamedTuple):
+    rows: Rows
+    benchmark: Benchmark
+    judges: Judges
+    real_text: dict[str, list[str]]
+
+
+def evaluate(
+    prefixes: StrPath | Sequence[StrPath] = (),
+    *,
+    dataset: str | None = None,
+    published: bool = False,
+    source: Texts | None = None,
+    output: Texts | None = None,
+    references: Sequence[Texts] = (),
+    to: str | None = None,
+    data: StrPath | None = None,
+    text_column: str | None = None,
+    style_column: str | None = None,
+    metrics: str | Sequence[str] | None = None,
+    against: str | None = None,
+    html: StrPath | None = None,
+) -> Results:
+    """Score `prefixes` on a `dataset`, or one `output` against its `source`.
+
+    Returns `{system: {metric: number}}`. The arguments are those of `tst evaluate`; `source`,
+    `output` and each of `references` may be a file or a list of texts.
+    """
+    asked = _parse_metrics(metrics)
+    systems = [prefixes] if isinstance(prefixes, str | os.PathLike) else list(prefixes)
+    has_own = references or any(one is not None for one in (source, output, to, data))
+    # Trainers report on standard output, which a caller may be piping.
+    with redirect_stdout(sys.stderr):
+        if dataset is not None and not has_own and (systems or published):
+            contest = _on_dataset(CatalogSet(dataset), systems, published, against)
+        elif (
+            dataset is None and not systems and not published and to and not _lacks(source, output)
+        ):
+            assert source is not None and output is not None
+            if isinstance(references, str | os.PathLike):
+                references = [references]
+            styles = read_labelled(Path(data), text_column, style_column) if data else None
+            contest = _on_own_text(OwnSet.of(source, references, to), output, styles)
+        else:
+            raise TstError("Give either PREFIX... with --dataset, or --source, --output and --to.")
+
+        scorer = Scorer(contest.judges, asked or set(METRICS) - {_ON_REQUEST})
+        rows = between_copy_and_reference(contest.rows, contest.benchmark)
+        results = compare(rows, contest.benchmark, scorer, against)
+        results.judges = assess_judges(scorer, contest.real_text)
+    results.update(summarise_seeds(results))
+    if absent := [name for name in asked if name not in results.signature and metrics != "all"]:
+        reasons = "; ".join(f"{name} {METRICS[name].needs}" for name in absent)
+        warnings.warn(f"Left out: {reasons}.", stacklevel=2)
+    if html is not None:
+        write_text(Path(html), render_page(dataset or f"To {to}", results, rows, plots=[]))
+    return results
+
+
+def _lacks(*texts: Texts | None) -> bool:
+    return any(one is None for one in texts)
+
+
+def _parse_metrics(metrics: str | Sequence[str] | None) -> list[str]:
+    if metrics == "all":
+        return list(METRICS)
+    names = metrics.split(",") if isinstance(metrics, str) else metrics or []
+    for name in names:
+        if name.strip() not in METRICS:
+            raise TstError(describe_unknown("metric", name, [*METRICS, "all"]))
+    return [name.strip() for name in names]
+
+
+def _on_dataset(
+    test: CatalogSet, systems: list[StrPath], published: bool, against: str | None
+) -> _Contest:
+    def get_splits() -> Splits:
+        fetch_files(test.dataset, test.dataset.files, test.raw)
+        cleaned = clean_splits(test.dataset, test.raw, test.benchmark)
+        return {
+            split: {style: one.lines for style, one in by_style.items()}
+            for split, by_style in cleaned.items()
+        }
+
+    others = test.published if published else []
+    if against is not None and against.startswith(PUBLISHED):
+        others.append(against)
+    settings = NeuralJudgeSettings()
+    judges = Judges(settings, test.dataset.sentiment, cached_trainer(get_splits, settings))
+    rows = test.read([*systems, *others])
+    return _Contest(rows, test.benchmark, judges, real_test_text(test.benchmark))
+
+
+def _on_own_text(test: OwnSet, output: Texts, styles: dict[str, list[str]] | None) -> _Contest:
+    rows, benchmark = test.read([output]), test.benchmark
+    if styles is None:
+        return _Contest(
+            rows, benchmark, Judges(NeuralJudgeSettings(), benchmark.sentiment, None), {}
+        )
+    if (target := benchmark.directions[0].target) not in styles:
+        raise TstError(describe_unknown("style", target, styles))
+    train, dev = hold_out(styles, match_keys(benchmark.texts))
+    # Trained whatever the styles are called, so that their names change no score.
+    settings = NeuralJudgeSettings(sentiment_model=None)
+    trainer = cached_trainer(lambda: {"train": train, "dev": dev}, settings)
+    benchmark = replace(benchmark, sentiment=set(styles) == set(SENTIMENTS))
+    return _Contest(rows, benchmark, Judges(settings, benchmark.sentiment, trainer), dev)

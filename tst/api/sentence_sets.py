@@ -1,0 +1,111 @@
+"""What systems are compared on: a catalog dataset, or the user's own sentences."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tst.config import describe_unknown
+from tst.corpus.benchmark import Benchmark, Direction
+from tst.corpus.catalog import find_dataset
+from tst.corpus.upstream import read_test
+from tst.errors import TstError
+from tst.evaluation.outputs import (
+    Rows,
+    between_copy_and_reference,
+    check_length,
+    check_rewrites,
+    read_systems,
+)
+from tst.evaluation.row_names import PUBLISHED
+from tst.evaluation.vader import SENTIMENTS
+from tst.storage.cache import cache_folder
+from tst.storage.decoding import read_user_lines
+from tst.storage.tables import fold
+from tst.workflow.download import fetch_files
+from tst.workflow.published import fetch_published
+
+StrPath = str | os.PathLike[str]
+# A file with one text per line, or the texts themselves.
+Texts = StrPath | Sequence[str]
+
+
+class CatalogSet:
+    def __init__(self, name: str) -> None:
+        self.dataset = find_dataset(name)
+        self.raw = cache_folder() / "downloads"
+        fetch_files(self.dataset, self.dataset.test_files, self.raw)
+        self.benchmark = read_test(self.raw, self.dataset)
+
+    @property
+    def published(self) -> list[str]:
+        return [PUBLISHED + name for name in self.dataset.published]
+
+    def read(self, systems: Sequence[StrPath]) -> Rows:
+        """Each is a prefix of files, a published system, `copy` or `human`."""
+        built_in, rows = between_copy_and_reference({}, self.benchmark), {}
+        suffixes = "|".join(re.escape(one.name) for one in self.benchmark.directions)
+        # So that a shell's `ours.*` names the system too.
+        prefixes = dict.fromkeys(re.sub(rf"\.(({suffixes})\.txt)?$", "", str(x)) for x in systems)
+        for name, prefix in zip(distinct_names(list(prefixes)), prefixes, strict=True):
+            path = Path(prefix)
+            if self.benchmark.directions[0].output_file(path.parent, path.name).exists():
+                rows |= read_systems({name: path}, self.benchmark)
+            elif prefix in built_in:
+                rows[prefix] = built_in[prefix]
+            elif prefix in self.published:
+                system = prefix.removeprefix(PUBLISHED)
+                rows[prefix] = fetch_published(self.dataset, system, self.benchmark, self.raw)
+            elif prefix.startswith(PUBLISHED):
+                raise TstError(describe_unknown("published system", prefix, self.published))
+            else:
+                needed = " and ".join(f"{prefix}.{x.name}.txt" for x in self.benchmark.directions)
+                raise TstError(f"No outputs have the prefix {prefix}. Expected {needed}.")
+        return rows
+
+
+@dataclass(frozen=True)
+class OwnSet:
+    benchmark: Benchmark
+
+    @classmethod
+    def of(cls, source: Texts, references: Sequence[Texts], to: str) -> "OwnSet":
+        sentences, target = _lines_of(source), fold(to)
+        if not any(line.strip() for line in sentences):
+            raise TstError(f"{_name_of(source, 'The source')} has no text.")
+        sets = [_lines_of(one) for one in references]
+        for one, lines in zip(references, sets, strict=True):
+            check_length(lines, _name_of(one, "A reference"), sentences)
+        direction = Direction("source", target, sentences, sets)
+        return cls(Benchmark([direction], sentiment=target in SENTIMENTS, synthetic=False))
+
+    def read(self, outputs: Sequence[Texts]) -> Rows:
+        (direction,) = self.benchmark.directions
+        places = [_name_of(one, "output") for one in outputs]
+        names = distinct_names([place.removesuffix(".txt") for place in places])
+        return {
+            name: [check_rewrites(_lines_of(one), place, direction, self.benchmark)]
+            for name, place, one in zip(names, places, outputs, strict=True)
+        }
+
+
+def distinct_names(paths: Sequence[str]) -> list[str]:
+    """The last part of each path, or all of it where that would clash."""
+    counts = Counter(Path(path).name for path in paths if not path.startswith(PUBLISHED))
+    return [path if counts[Path(path).name] > 1 else Path(path).name for path in paths]
+
+
+def _lines_of(texts: Texts) -> list[str]:
+    if isinstance(texts, str | os.PathLike):
+        return read_user_lines(Path(texts))
+    lines = list(texts)
+    for number, line in enumerate(lines, start=1):
+        if not isinstance(line, str):
+            raise TstError(f"Text {number} is {line!r}, not a string.")
+    return lines
+
+
+def _name_of(texts: Texts, otherwise: str) -> str:
+    return os.fspath(texts) if isinstance(texts, str | os.PathLike) else otherwise

@@ -1,0 +1,1 @@
+"""The `tst` command. A command imports the library only once it runs, so that help is quick."""

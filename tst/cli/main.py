@@ -1,0 +1,42 @@
+"""The commands, and how they report faults."""
+
+import logging
+import os
+import sys
+import warnings
+
+import typer
+
+from tst.cli import evaluate, survey
+from tst.errors import TstError
+
+app = typer.Typer(
+    help="Text style transfer from unpaired sentences.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("evaluate")(evaluate.evaluate)
+app.add_typer(survey.app, name="survey")
+
+
+def main() -> None:
+    log = logging.getLogger("tst")
+    log.setLevel(logging.INFO)
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    try:
+        status = app(sys.argv[1:] or ["--help"], "tst", standalone_mode=False)
+        sys.stdout.flush()
+    except TstError as error:
+        sys.exit(f"error: {error}")
+    except typer.TyperException as error:
+        print(f"error: {error.format_message()}", file=sys.stderr)
+        status = 2
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    except BrokenPipeError:
+        # Or Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    sys.exit(status)

@@ -1,0 +1,13 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Dataset = Annotated[str | None, Option(metavar="NAME", help="A dataset, such as yelp-small.")]
+Source = Annotated[Path | None, Option(metavar="FILE", help="Your own sentences, one per line.")]
+Target = Annotated[str | None, Option(metavar="STYLE", help="The style that outputs should have.")]
+TextColumn = Annotated[str | None, Option(metavar="NAME", help="The table's column of texts.")]
+StyleColumn = Annotated[str | None, Option(metavar="NAME", help="The table's column of styles.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -1,0 +1,107 @@
+"""Several systems on one test set: scores, intervals, significance and signature."""
+
+import math
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from itertools import accumulate
+
+from tqdm import tqdm
+
+from tst.config import describe_unknown
+from tst.corpus.benchmark import Benchmark, Direction
+from tst.errors import TstError
+from tst.evaluation import bootstrap
+from tst.evaluation.metrics import METRICS
+from tst.evaluation.results import Results
+from tst.evaluation.rewrites import Rewrites, Statistics
+from tst.evaluation.scoring import Scorer, aggregate
+from tst.storage.digests import digest_value
+
+_STYLE_METRICS = ("accuracy", "neural_accuracy", "vader")
+
+
+def compare(
+    rows: Mapping[str, Sequence[Rewrites]],
+    benchmark: Benchmark,
+    scorer: Scorer,
+    against: str | None,
+) -> Results:
+    if against is not None and against not in rows:
+        raise TstError(f"Cannot test significance: {describe_unknown('system', against, rows)}")
+    bar = tqdm(rows.items(), "scoring", unit="system", delay=10)
+    measured = {system: scorer.measure(rewrites) for system, rewrites in bar}
+
+    results, resampled = Results(), {}
+    ends = list(accumulate(len(one.sentences) for one in benchmark.directions))
+    for system, by_metric in measured.items():
+        scores = results[system] = aggregate(by_metric)
+        results.directions[system] = {
+            one.name: aggregate(by_metric, slice(end - len(one.sentences), end))
+            for one, end in zip(benchmark.directions, ends, strict=True)
+        }
+        resampled[system] = {
+            m: bootstrap.resample(by_metric[m], METRICS[m].aggregate) for m in scores
+        }
+        results.intervals[system] = {m: bootstrap.interval(resampled[system][m]) for m in scores}
+    if against is not None:
+        p_values = {
+            system: {
+                metric: bootstrap.p_value(
+                    _exact(metric, measured[system]) - _exact(metric, measured[against]),
+                    resampled[system][metric] - resampled[against][metric],
+                )
+                for metric in results[system]
+                if metric in results[against]
+                and _is_comparable(metric, rows[system], rows[against])
+            }
+            for system in rows
+            if system != against
+        }
+        results.significance = {"against": against, "p_values": p_values}
+
+    used = [name for name in scorer.metrics if any(name in scores for scores in results.values())]
+    results.signature = {
+        "tst": version("tst-pipeline"),
+        "test": digest_value([asdict(one) for one in benchmark.directions])[:12],
+        "intervals": bootstrap.SIGNATURE,
+    } | {name: METRICS[name].describe(scorer.judges) for name in used}
+    return results
+
+
+def assess_judges(scorer: Scorer, real: Mapping[str, list[str]]) -> dict[str, float]:
+    """The style metrics on real text, by its true style: the most that they could show."""
+    if not real:
+        return {}
+    rewrites = [Rewrites(Direction(s, s, lines, []), lines) for s, lines in real.items()]
+    scores = Scorer(scorer.judges, set(_STYLE_METRICS) & set(scorer.metrics)).score(rewrites)
+    for metric in ("accuracy", "neural_accuracy"):
+        if scores.get(metric, math.inf) < 100 / len(real) + 10 and len(real) > 1:
+            message = (
+                f"The judge behind {metric} gets only {scores[metric]:.0f}% of real text right."
+            )
+            warnings.warn(message, stacklevel=1)
+    return scores
+
+
+def real_test_text(benchmark: Benchmark) -> dict[str, list[str]]:
+    """The sources; or the first references, where the sources' style is no target."""
+    targets = {one.target for one in benchmark.directions}
+    real: dict[str, list[str]] = {}
+    for one in benchmark.directions:
+        if one.source in targets:
+            real[one.source] = one.sentences
+        elif one.references:
+            real[one.target] = one.references[0]
+    return real
+
+
+def _exact(metric: str, measured: Mapping[str, Statistics]) -> float:
+    return METRICS[metric].aggregate(measured[metric].sum(0))
+
+
+def _is_comparable(metric: str, first: Sequence[Rewrites], second: Sequence[Rewrites]) -> bool:
+    """The human row is scored against other references than the rest."""
+    share_references = first[0].direction.references == second[0].direction.references
+    return share_references or not METRICS[metric].needs_references

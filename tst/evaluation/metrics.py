@@ -1,0 +1,134 @@
+"""Every metric: its statistics per sentence, how they add up, and what it needs."""
+
+import math
+from collections.abc import Callable, Iterable
+from importlib.metadata import version
+from typing import NamedTuple
+
+import numpy as np
+
+from tst.evaluation import joint, vader
+from tst.evaluation.bleu import bleu_from, bleu_statistics
+from tst.evaluation.forms import natural_form, split_form
+from tst.evaluation.gleu import gleu_from, gleu_statistics
+from tst.evaluation.judge_kinds import FASTTEXT, FLUENCY, STYLE, is_needed
+from tst.evaluation.judges import Judges
+from tst.evaluation.rewrites import Pooled, Statistics
+
+_REFERENCES, _DATA = "needs references", "needs --data to train its judge"
+
+
+class Metric(NamedTuple):
+    measure: Callable[[Pooled, Judges], Statistics]
+    # From the statistics' sums. NaN where it is undefined.
+    aggregate: Callable[[Statistics], float]
+    describe: Callable[[Judges], str]
+    applies: Callable[[Judges], bool] = lambda _: True
+    # Why it may not apply.
+    needs: str = "needs a word of output"
+
+    @property
+    def needs_references(self) -> bool:
+        return self.needs == _REFERENCES
+
+
+def _counted(values: Iterable[float]) -> Statistics:
+    return np.array([[value, 1] for value in values], dtype=float)
+
+
+def _percentage(totals: Statistics) -> float:
+    return float(100 * totals[0] / totals[1])
+
+
+def _perplexity(totals: Statistics) -> float:
+    return math.exp(totals[0] / totals[1]) if totals[1] else math.nan
+
+
+def _is_unchanged(source: str, output: str) -> bool:
+    return split_form(source) == split_form(output)
+
+
+def _describe_style_judge(judges: Judges) -> str:
+    is_trained = is_needed(STYLE, judges.settings, judges.sentiment)
+    return judges.describe_training(STYLE) if is_trained else f"model:{judges.style.signature}"
+
+
+def _describe_bleu(against: str) -> str:
+    return f"form:split|sacrebleu:{version('sacrebleu')}|tok:none|smooth:none|against:{against}"
+
+
+METRICS = {
+    "accuracy": Metric(
+        lambda x, judges: _counted(judges.fasttext.successes(x.outputs, x.targets)),
+        _percentage,
+        lambda judges: (
+            f"form:split|fasttext:{version('fasttext-community')}|"
+            f"{judges.describe_training(FASTTEXT)}"
+        ),
+        applies=lambda judges: judges.trained is not None,
+        needs=_DATA,
+    ),
+    "neural_accuracy": Metric(
+        lambda x, judges: _counted(judges.style.successes(x.outputs, x.targets)),
+        _percentage,
+        lambda judges: f"form:natural|{_describe_style_judge(judges)}",
+        applies=lambda judges: judges.can_judge_style,
+        needs=_DATA,
+    ),
+    "vader": Metric(
+        lambda x, _: _counted(vader.vader_successes(list(map(natural_form, x.outputs)), x.targets)),
+        _percentage,
+        lambda _: f"form:natural|vader:{version('vaderSentiment')}|threshold:{vader.THRESHOLD}",
+        applies=lambda judges: judges.sentiment,
+        needs="needs the styles negative and positive",
+    ),
+    "self_bleu": Metric(
+        lambda x, _: bleu_statistics(x.outputs, [x.sources]),
+        bleu_from,
+        lambda _: _describe_bleu("source"),
+    ),
+    "ref_bleu": Metric(
+        lambda x, _: bleu_statistics(x.outputs, x.references),
+        bleu_from,
+        lambda _: _describe_bleu("all-references"),
+        needs=_REFERENCES,
+    ),
+    "gleu": Metric(
+        lambda x, _: gleu_statistics(x.sources, x.outputs, x.references[0]),
+        gleu_from,
+        lambda _: "form:split|definition:2016|against:first-reference",
+        needs=_REFERENCES,
+    ),
+    "similarity": Metric(
+        lambda x, judges: _counted(judges.similarity.cosines(x.sources, x.outputs)),
+        _percentage,
+        lambda judges: f"form:natural|model:{judges.similarity.signature}|pooling:mean",
+    ),
+    "perplexity": Metric(
+        lambda x, judges: judges.fluency.statistics(x.outputs),
+        _perplexity,
+        lambda judges: f"form:natural|model:{judges.fluency.signature}",
+    ),
+    "corpus_perplexity": Metric(
+        lambda x, judges: judges.corpus_fluency.statistics(x.outputs),
+        _perplexity,
+        lambda judges: f"form:natural|{judges.describe_training(FLUENCY)}",
+        applies=lambda judges: bool(judges.trained and judges.settings.fluency_tuning),
+        needs=_DATA,
+    ),
+    "joint": Metric(
+        lambda x, judges: _counted(joint.joint(joint.measure_parts(x, judges))),
+        _percentage,
+        lambda judges: (
+            f"{joint.SIGNATURE}|style-{_describe_style_judge(judges)}|"
+            f"content:{judges.similarity.signature}|fluency:{judges.fluency.signature}"
+        ),
+        applies=lambda judges: judges.can_judge_style,
+        needs=_DATA,
+    ),
+    "unchanged": Metric(
+        lambda x, _: _counted(map(_is_unchanged, x.sources, x.outputs)),
+        _percentage,
+        lambda _: "form:split",
+    ),
+}

@@ -1,0 +1,64 @@
+"""One self-contained HTML page: the table, the plots, and every rewrite of every sentence."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+
+import regex
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tst.evaluation.results import Results
+from tst.evaluation.rewrites import Rewrites
+from tst.evaluation.row_names import PUBLISHED
+from tst.report.formats import is_significant, notes
+from tst.report.table import columns_of
+
+# As scoring splits, but for `n't`, which is one part however it is spaced.
+_PART = regex.compile(r"n ?['’] ?t\b|(?:(?!n['’]t\b)[\p{L}\p{M}\p{N}])+|\S", regex.IGNORECASE)
+
+
+def render_page(
+    corpus: str, results: Results, rows: Mapping[str, Sequence[Rewrites]], plots: Sequence[Path]
+) -> str:
+    systems = [name for name in rows if name != "copy"]
+    sentences = [
+        {
+            "direction": one.direction.name,
+            "line": line + 1,
+            "source": source,
+            "rewrites": [mark_changes(source, rows[name][turn].outputs[line]) for name in systems],
+        }
+        for turn, one in enumerate(rows["copy"])
+        for line, source in enumerate(one.direction.sentences)
+    ]
+    environment = Environment(
+        loader=PackageLoader("tst.report", "page_files"), autoescape=True, undefined=StrictUndefined
+    )
+    return environment.get_template("page.html").render(
+        corpus=corpus,
+        results=results,
+        columns=columns_of(results),
+        is_significant=is_significant,
+        notes=notes(results),
+        published=PUBLISHED,
+        directions=[one.direction.name for one in rows["copy"]],
+        plots={path.stem: base64.b64encode(path.read_bytes()).decode() for path in plots},
+        browser={"systems": systems, "sentences": sentences},
+    )
+
+
+def mark_changes(source: str, output: str) -> list[str]:
+    """`output` in pieces, kept and changed in turn. An empty change shows a deletion."""
+    parts = list(_PART.finditer(output))
+    before, after = ([_key(part[0]) for part in text] for text in (_PART.finditer(source), parts))
+    cuts = [0]
+    for tag, _, _, start, end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if tag != "equal":
+            place = parts[start].start() if start < len(parts) else len(output)
+            cuts += [place, parts[end - 1].end() if end > start else place]
+    return [output[start:end] for start, end in zip(cuts, [*cuts[1:], len(output)], strict=True)]
+
+
+def _key(part: str) -> str:
+    return part.lower().replace(" ", "").replace("’", "'")

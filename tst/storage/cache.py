@@ -1,0 +1,49 @@
+"""The folder that keeps downloads, judges and their verdicts between runs."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from tst.errors import TstError
+from tst.storage.digests import digest_value
+
+Numbers = Sequence[float]
+# So that an interrupted run keeps most of its work.
+_KEYS_PER_COMMIT = 2000
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TST_CACHE") or user_cache_path("tst")).expanduser()
+
+
+def remembered(
+    owner: object, keys: Sequence[str], compute: Callable[[list[str]], Sequence[Numbers]]
+) -> list[Numbers]:
+    """One result per key, computed only if new. `owner` is all else that the results depend on."""
+    path = cache_folder() / "verdicts" / f"{digest_value(owner)[:24]}.sqlite"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=60)) as store:
+            store.execute("create table if not exists results (key primary key, numbers)")
+            known = {}
+            for key in set(keys):
+                query = "select numbers from results where key = ?", [digest_value(key)]
+                if found := store.execute(*query).fetchone():
+                    known[key] = json.loads(found[0])
+            new = [key for key in dict.fromkeys(keys) if key not in known]
+            for start in range(0, len(new), _KEYS_PER_COMMIT):
+                part = new[start : start + _KEYS_PER_COMMIT]
+                known.update(zip(part, compute(part), strict=True))
+                rows = [(digest_value(key), json.dumps(known[key])) for key in part]
+                with store:
+                    store.executemany("insert or replace into results values (?, ?)", rows)
+    except (OSError, sqlite3.Error) as error:
+        raise TstError(
+            f"Cannot use the cache {path}: {error}. Delete it, or set TST_CACHE to another folder."
+        ) from error
+    return [known[key] for key in keys]
