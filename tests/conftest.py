@@ -35,8 +35,19 @@ def published():
 
 
 @pytest.fixture(scope="session")
-def yelp_small(tmp_path_factory):
-    _required("TST_MIRROR", "a mirror of the upstream corpora")
+def mirror():
+    return _required("TST_MIRROR", "a mirror of the upstream corpora")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TST_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def yelp_small(mirror, tmp_path_factory):
     folder, dataset = tmp_path_factory.mktemp("yelp-small"), find_dataset("yelp-small")
     download_dataset(dataset, folder / "raw")
     prepare(dataset, folder / "raw", folder / "text", folder / "test", folder / "counts.json")

@@ -51,7 +51,7 @@ def test_leaks_and_repeats_are_removed_across_styles_and_counted(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"ref": ["one line"]}, "ref has 1 lines for the 2 of test"),
+        ({"ref": ["one line"]}, "ref has 1 lines for 2 sentences"),
         ({"train_b": ["dev a"]}, "No b sentence is left in train"),
     ],
 )
@@ -92,7 +92,9 @@ def test_catalog_agrees_with_the_mirrors_manifest():
         f"{row['repository']}/{row['commit']}/{row['path']}": row["git_blob_sha1"]
         for row in csv.DictReader(read_lines(manifest))
     }
-    files = [file for name in dataset_names() for file in find_dataset(name).files if file.commit]
+    entries = map(find_dataset, dataset_names())
+    groups = [group for entry in entries for group in (entry.files, *entry.published.values())]
+    files = [file for group in groups for file in group if file.commit]
     assert files
     assert [file.blob_sha1 for file in files] == [known[file.location] for file in files]
 

@@ -1,67 +1,111 @@
 import pytest
 
 from tests import toy
-from tst.config import read_yaml, resolve
 from tst.corpus.benchmark import Benchmark, Direction, read_benchmark, write_benchmark
-from tst.corpus.splits import write_split
+from tst.corpus.splits import SPLITS, write_split
 from tst.errors import TstError
-from tst.evaluation.fasttext_judge import FastTextJudge
-from tst.evaluation.scoring import Rewrites, Scorer
-from tst.evaluation.settings import FastTextSettings
-from tst.report.table import markdown_table
-from tst.report.tradeoff_plot import plot_tradeoff
-from tst.storage.files import read_json, read_lines, write_lines
-from tst.storage.source_code import ROOT
+from tst.evaluation.comparison import real_test_text
+from tst.evaluation.judge_kinds import FASTTEXT
+from tst.evaluation.judges import Judges
+from tst.evaluation.metrics import METRICS
+from tst.evaluation.results import read_results
+from tst.evaluation.rewrites import Rewrites
+from tst.evaluation.scoring import LIGHT_METRICS, Scorer
+from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
+from tst.storage.files import read_lines, write_lines
+from tst.training.schedule import FineTuning
+from tst.workflow.collect import collect
 from tst.workflow.evaluate import evaluate
 from tst.workflow.train_judges import train_judges
+from tst.workflow.tune_judges import tune_judges
 
 SOURCES = ["the soup was vile .", "my tea is foul !", "this bed is grim .", "my coat is grim !"]
 FIRST = ["the soup was great .", "my tea is lovely !", "this bed is great .", "my coat is superb !"]
 SECOND = ["a b c d"] * 4
 
 
-@pytest.fixture(scope="module")
-def judge(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("judge")
-    write_split(folder, "train", toy.CORPUS)
-    settings = FastTextSettings(
-        dimensions=8, word_ngrams=1, buckets=10, epochs=30, learning_rate=0.5
+def train_all(folder, corpus, bert, gpt2):
+    settings = NeuralJudgeSettings(
+        sentence_encoder=bert,
+        language_model=gpt2,
+        style_tuning=FineTuning(**toy.fine_tuning(bert, batch_size=4, learning_rate=2e-3)),
+        fluency_tuning=FineTuning(**toy.fine_tuning(gpt2)),
     )
-    train_judges(folder, settings, folder / "judge")
-    return folder / "judge"
+    for split in SPLITS:
+        write_split(folder / "text", split, corpus)
+    tune_judges(folder / "text", settings, False, folder / "work", folder / "judges")
+    train_judges(folder / "text", FastTextSettings(buckets=100), folder / "judges" / FASTTEXT)
+    return Judges(settings, False, (folder / "judges").joinpath)
+
+
+@pytest.fixture(scope="module")
+def judges(tmp_path_factory, bert, gpt2):
+    return train_all(tmp_path_factory.mktemp("judges"), toy.CORPUS, bert, gpt2)
 
 
 @pytest.fixture
-def scored(judge, gpt2, tmp_path):
+def scored(judges, tmp_path):
     def run(outputs, references):
         direction = Direction("angry", "happy", SOURCES, references)
         write_benchmark(tmp_path, Benchmark([direction], sentiment=False, synthetic=False))
         write_lines(tmp_path / "ours.angry-to-happy.txt", outputs)
-        evaluate({"ours": tmp_path}, tmp_path, judge, gpt2, tmp_path)
-        return read_json(tmp_path / "summary.json")
+        evaluate({"ours": tmp_path / "ours"}, tmp_path, judges, "copy", tmp_path)
+        return read_results(tmp_path)
 
     return run
 
 
 def test_rows_for_the_system_copying_and_the_reference(scored):
-    summary = scored([FIRST[0], FIRST[1], "This bed is GRIM.", ""], [FIRST, SECOND])
-    assert list(summary) == ["copy", "ours", "human"]
-    assert (summary["ours"]["accuracy"], summary["ours"]["unchanged"]) == (50, 25)
-    copy, human = summary["copy"], summary["human"]
-    assert (copy["accuracy"], copy["self_bleu"], copy["unchanged"]) == (0, 100, 100)
+    results = scored([FIRST[0], FIRST[1], "This bed is GRIM.", ""], [FIRST, SECOND])
+    assert list(results) == ["copy", "ours", "human"]
+    copy, ours, human = results.values()
+    assert (ours["accuracy"], ours["neural_accuracy"], ours["unchanged"]) == (50, 50, 25)
+    assert (copy["accuracy"], copy["self_bleu"], copy["similarity"]) == (0, 100, 100)
+    assert copy["joint"] == 0 < ours["joint"] < human["joint"]
     # Against the second reference only, with which it shares nothing.
     assert (human["accuracy"], human["ref_bleu"], human["gleu"]) == (100, 0, 0)
+    assert set(results.significance["p_values"]["human"]) == set(human) - {"ref_bleu", "gleu"}
+    assert set(results.signature) == {*ours, "tst", "test", "intervals"}
+    assert results.judges == {"accuracy": 100, "neural_accuracy": 100}
+
+
+def test_fine_tuning_makes_the_corpus_likelier(scored):
+    human = scored(FIRST, [FIRST])["human"]
+    assert human["corpus_perplexity"] < 20 < 100 < human["perplexity"]
 
 
 def test_metrics_that_do_not_apply_are_absent(scored):
-    without_references = {"accuracy", "self_bleu", "perplexity", "unchanged"}
-    summary = scored(FIRST, [FIRST])
-    assert set(summary["human"]) == without_references
-    assert summary["ours"]["ref_bleu"] == summary["ours"]["gleu"] == 100
-    summary = scored(FIRST, [])
-    assert {name: set(row) for name, row in summary.items()} == dict.fromkeys(
-        ["copy", "ours"], without_references
+    without_references = set(METRICS) - {"vader", "ref_bleu", "gleu"}
+    results = scored(FIRST, [FIRST])
+    assert set(results["human"]) == without_references
+    assert results["ours"]["ref_bleu"] == results["ours"]["gleu"] == 100
+    rows = {name: set(row) for name, row in scored(FIRST, []).items()}
+    assert rows == dict.fromkeys(["copy", "ours"], without_references)
+
+
+def test_empty_outputs_fail_everything(scored):
+    row = scored(["", " ", "", "\t"], [FIRST])["ours"]
+    assert row == dict.fromkeys(set(METRICS) - {"vader", "perplexity", "corpus_perplexity"}, 0)
+
+
+def test_cased_or_tokenised_text_gets_the_same_scores(scored):
+    typed = [line.capitalize().replace(" .", ".").replace(" !", "!") for line in FIRST]
+    assert scored(typed, [SECOND]) == scored(FIRST, [SECOND])
+
+
+def test_label_names_and_order_change_no_verdict(judges, tmp_path, bert, gpt2):
+    names = {"happy": "0", "calm": "z", "angry": "1"}
+    renamed = {new: toy.CORPUS[old][::-1] for old, new in names.items()}
+    others = train_all(tmp_path, renamed, bert, gpt2)
+    # Mixed, so that the verdicts hang on the exact weights.
+    mixed = [f"{a} {b} ." for a in toy.ADJECTIVES["happy"] for b in toy.ADJECTIVES["calm"]]
+    ours, theirs = (
+        Scorer(one).measure([Rewrites(Direction("", target, mixed[::-1], []), mixed)])
+        for one, target in ((judges, "happy"), (others, "0"))
     )
+    assert {name: x.tolist() for name, x in ours.items()} == {
+        name: x.tolist() for name, x in theirs.items()
+    }
 
 
 def test_a_missing_line_is_refused(scored):
@@ -69,27 +113,36 @@ def test_a_missing_line_is_refused(scored):
         scored(FIRST[:3], [])
 
 
-def test_text_cannot_pose_as_a_label_or_as_two_lines(judge):
+def test_text_cannot_pose_as_a_label_or_as_two_lines(judges):
     texts = ["__label__0 great", "the soup\nwas great", *[" "] * 3]
     targets = ["happy", "happy", *toy.ADJECTIVES]
-    assert FastTextJudge(judge).successes(texts, targets) == [True, True, False, False, False]
+    assert judges.fasttext.successes(texts, targets) == [True, True, False, False, False]
 
 
-def test_table_and_plot_show_the_scores():
-    summary = {"a": {"accuracy": 81.26, "self_bleu": 40}, "b": {"accuracy": 3, "self_bleu": 99}}
-    assert markdown_table(summary | {"c": {"self_bleu": 1}}).splitlines()[2:] == [
-        "| a | 81.3 | 40.0 |",
-        "| b | 3.0 | 99.0 |",
-        "| c |  | 1.0 |",
-    ]
-    points = plot_tradeoff(summary, "toy").axes[0].collections
-    assert [one.get_offsets().tolist() for one in points] == [[[40, 81.26]], [[99, 3]]]
+def test_judges_are_assessed_on_references_only_where_sources_have_no_style():
+    directions = [Direction("a", "b", ["1"], [["2"]]), Direction("b", "a", ["3"], [["4"]])]
+    assert real_test_text(Benchmark(directions, False, False)) == {"a": ["1"], "b": ["3"]}
+    assert real_test_text(Benchmark(directions[:1], False, False)) == {"b": ["2"]}
+
+
+@pytest.mark.parametrize("is_private", [False, True])
+def test_no_text_of_a_private_corpus_goes_where_git_keeps_it(tmp_path, is_private):
+    data, kept = tmp_path / "data", tmp_path / "kept"
+    steps = ["train_classifier", "select_head", "delete", "index"]
+    steps += [f"{step}.ale" for step in ("train", "transfer", "probe")]
+    numbers = ["curve.csv", "trained/ale/curve.csv", "probes/ale/sweep.csv"]
+    for name in numbers + [f"runs/{step}.json" for step in steps]:
+        write_lines(data / name, ["1"])
+    for name in ("rewrites/ale/ale.a-to-b.txt", "probes/ale/examples.csv", "probes/ale/words.csv"):
+        write_lines(data / name, ["text"])
+    collect(["ale"], is_private, data, data, kept / "metrics", kept / "plots")
+    texts = [path for path in kept.rglob("*.*") if read_lines(path) == ["text"]]
+    assert len(texts) == (0 if is_private else 3)
 
 
 def test_the_authors_b_gst_outputs_get_their_known_scores(yelp_small, published, tmp_path):
-    settings = resolve(FastTextSettings, read_yaml(ROOT / "params.yaml"), "judges", "fasttext")
-    train_judges(yelp_small / "text", settings, tmp_path / "judge")
-    scorer = Scorer(FastTextJudge(tmp_path / "judge"), None, sentiment=True)
+    train_judges(yelp_small / "text", FastTextSettings(), tmp_path / FASTTEXT)
+    scorer = Scorer(Judges(NeuralJudgeSettings(), True, tmp_path.joinpath), LIGHT_METRICS)
     rewrites = [
         Rewrites(one, read_lines(one.output_file(published / "yelp", "b-gst")))
         for one in read_benchmark(yelp_small / "test").directions

@@ -1,18 +1,30 @@
 import csv
 import math
+import shutil
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
-from tst.evaluation.bleu import bleu
+from tst.errors import TstError
+from tst.evaluation.bleu import bleu_from, bleu_statistics
 from tst.evaluation.forms import natural_form, split_form
-from tst.evaluation.gleu import gleu
+from tst.evaluation.gleu import gleu_from, gleu_statistics
+from tst.evaluation.metrics import METRICS
 from tst.evaluation.perplexity import FluencyJudge
+from tst.evaluation.similarity import SimilarityJudge
 from tst.evaluation.vader import vader_successes
 from tst.storage.files import read_lines
+
+
+def bleu(outputs, references):
+    return bleu_from(bleu_statistics(outputs, references).sum(0))
+
+
+def gleu(sources, outputs, references):
+    return gleu_from(gleu_statistics(sources, outputs, references).sum(0))
 
 
 @pytest.mark.parametrize(
@@ -67,10 +79,32 @@ def test_perplexity_is_total_loss_over_total_tokens(gpt2):
         loss += stock(ids, labels=ids).loss.item() * (ids.shape[1] - 1)
         tokens += ids.shape[1] - 1
     judge = FluencyJudge(gpt2)
-    found = judge.perplexity(["The soup was great .", "", "Zoë !"])
-    assert found == pytest.approx(math.exp(loss / tokens), rel=1e-4)
-    assert judge.perplexity([""]) is None
-    assert judge.perplexity(["soup " * 400]) > 1
+    totals = judge.statistics(["The soup was great .", "", "Zoë !"]).sum(0)
+    assert METRICS["perplexity"].aggregate(totals) == pytest.approx(math.exp(loss / tokens), 1e-4)
+    assert judge.statistics(["soup " * 400])[0, 1] == len(tokenizer.encode("soup" + " soup" * 399))
+
+
+def test_similarity_is_the_cosine_of_mean_pooled_states(bert):
+    tokenizer, stock = AutoTokenizer.from_pretrained(bert), AutoModel.from_pretrained(bert)
+    a, b = (
+        stock(**tokenizer(text, return_tensors="pt")).last_hidden_state.mean(1)
+        for text in ("the soup was great.", "zzz!")
+    )
+    found = SimilarityJudge(bert).cosines(
+        ["the soup was great ."] * 3, ["ZZZ !", " ", "The soup was great."]
+    )
+    assert found == pytest.approx([torch.cosine_similarity(a, b).item(), 0, 1], abs=1e-5)
+
+
+def test_a_verdict_is_kept_until_its_judge_changes(gpt2, tmp_path):
+    folder = shutil.copytree(gpt2, tmp_path / "judge")
+    first, again = FluencyJudge(folder), FluencyJudge(folder)
+    before = first.statistics(["a new text"])
+    assert again.signature == first.signature
+    (folder / "model.safetensors").unlink()
+    assert (again.statistics(["a new text"]) == before).all()
+    with pytest.raises(TstError, match="Cannot load the model"):
+        FluencyJudge(folder).statistics(["a new text"])
 
 
 @pytest.mark.parametrize("dataset", ["yelp", "amazon", "captions"])

@@ -5,6 +5,7 @@ import pytest
 from scripts.set_experiment import set_experiment
 from tst.config import read_yaml
 from tst.errors import TstError
+from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
 from tst.storage.source_code import ROOT
 from tst.workflow.params import check_params
 
@@ -33,7 +34,7 @@ def edited(key, value):
         ("sed", 1, "top level: unknown key 'sed'; choose from: datasets, profile, methods, seed"),
         ("seed", "0", "seed: Input should be a valid integer, not '0'"),
         ("seed", True, "seed: Input should be a valid integer"),
-        ("datasets", ["yelb"], "datasets: unknown dataset 'yelb'; choose from: demo, yelp"),
+        ("datasets", ["yelb"], "datasets: unknown dataset 'yelb'; choose from: .*demo, .*yelp"),
         ("datasets", "demo", "datasets: Input should be a valid list"),
         ("methods", ["bgst"], "methods: unknown method 'bgst'; choose from: copy, .*b-gst"),
         ("methods", ["copy", "copy"], "methods: 'copy' is listed twice"),
@@ -58,6 +59,8 @@ def edited(key, value):
         ("profiles.cpu.ale.sweep.step_size", [1, -1], "cpu.ale.sweep.step_size: .*equal to 0"),
         ("profiles.cpu.ale.train.heads", 7, "cpu.ale.train: width .* is not a multiple of heads"),
         ("corpora.demo.steps.style-transformer", 3, "steps.style-transformer: .*pretraining_steps"),
+        ("corpora.demo.against", "ale", "demo.against: unknown system 'ale'; .*g-gst.*reference"),
+        ("corpora.demo.judges.lm", "x", "corpora.demo.judges: unknown key 'lm'; .*language_model"),
         ("judges.fasttext.learning_rate", float("inf"), "fasttext.learning_rate: .*finite"),
     ],
 )
@@ -82,9 +85,12 @@ def test_malformed_yaml_gives_one_line(tmp_path, text):
         read_yaml(tmp_path / "p.yaml")
 
 
-def test_no_method_starts_from_the_fluency_judge():
-    params = read_yaml(ROOT / "params.yaml")
-    assert repr(params["judges"]["language_model"]) not in repr(params["profiles"])
+def test_the_pipeline_and_the_command_have_the_same_judges_and_no_method_uses_one():
+    params, neural = read_yaml(ROOT / "params.yaml"), NeuralJudgeSettings().model_dump()
+    assert params["judges"] == {"fasttext": FastTextSettings().model_dump(), "neural": neural}
+    for judge in neural.values():
+        model = judge if isinstance(judge, str) else judge["model"]
+        assert repr(model) not in repr(params["profiles"])
 
 
 @pytest.mark.parametrize("datasets", ["datasets: [demo]", "datasets:\n- demo\n- yelp"])

@@ -38,8 +38,9 @@ class Project:
         self.root = root
 
     def run(self, command, succeeds=True):
+        environment = ENVIRONMENT | {"TST_CACHE": f"{self.root}-cache"}
         done = subprocess.run(
-            command, shell=True, cwd=self.root, env=ENVIRONMENT, capture_output=True, text=True
+            command, shell=True, cwd=self.root, env=environment, capture_output=True, text=True
         )
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
         return done.stdout if succeeds else done.stdout + done.stderr
@@ -71,7 +72,11 @@ def tiny_params(models):
     params = read_yaml(ROOT / "params.yaml")
     params |= {"datasets": ["demo"], "profile": "quick"}
     params["methods"] = ["copy", "template", *LEARNED]
-    params["judges"]["language_model"] = gpt2
+    neural = params["judges"]["neural"]
+    neural |= {"sentiment_model": None, "sentence_encoder": bert, "language_model": gpt2}
+    neural["style_tuning"] |= {"model": bert, "steps": 2}
+    neural["fluency_tuning"] |= {"model": gpt2, "steps": 2}
+    params["corpora"]["demo"]["judges"] = {}
     params["corpora"]["demo"]["steps"] = {"classifier": 6, "g-gst": 4}
     quick = params["profiles"]["quick"]
     quick["classifier"] |= {"model": bert, "validate_every": 3}
@@ -114,6 +119,7 @@ def test_results_land_where_documented(finished):
     summary = read_json(metrics / "summary.json")
     assert list(summary) == ["copy", "template", *LEARNED, "reference"]
     keys = {"accuracy", "vader", "self_bleu", "ref_bleu", "gleu", "perplexity", "unchanged"}
+    keys |= {"neural_accuracy", "similarity", "corpus_perplexity", "joint"}
     assert all(set(row) == keys for row in summary.values())
     assert summary["copy"]["accuracy"] < 20 < 80 < summary["reference"]["accuracy"]
     assert "synthetic" in (metrics / "table.md").read_text()
@@ -123,6 +129,7 @@ def test_results_land_where_documented(finished):
         for method in LEARNED
         for direction in ("negative-to-positive", "positive-to-negative")
     }
+    assert "data:image/png" in (finished.root / "data/demo/report.html").read_text()
     assert finished.run("git ls-files data models") == ""
 
 
@@ -171,7 +178,7 @@ def test_one_parameter_reruns_only_what_depends_on_it_and_shows_in_every_diff(pr
     key = "profiles.quick.b-gst.train.learning_rate"
     project.set(key, 0.02)
     own = {f"{step}@demo-b-gst" for step in ("train", "package", "transfer", "probe")}
-    shared = {f"{step}@demo" for step in ("collect", "evaluate", "analyse", "report")}
+    shared = {f"{step}@demo" for step in ("collect", "evaluate", "analyse", "report", "page")}
     assert project.repro() == own | shared | {"check"}
 
     params = json.loads(project.run("dvc params diff --json"))["params.yaml"]
@@ -209,7 +216,7 @@ def tiny_encoder(project):
 @pytest.mark.parametrize(
     ("key", "value", "message"),
     [
-        ("datasets", ["yelb"], "unknown dataset 'yelb'; choose from: demo"),
+        ("datasets", ["yelb"], "unknown dataset 'yelb'; choose from: amazon"),
         ("methods", ["bgst"], "unknown method 'bgst'; choose from: copy"),
         ("profile", "gpu", "unknown profile 'gpu'; choose from: quick"),
     ],
@@ -239,5 +246,6 @@ def test_a_clone_without_models_scores_the_same_and_trains_no_method(finished, t
     clone.set("datasets", ["yelp"])
     clone.run("python -m scripts.score --dataset demo")
     assert read_yaml(clone.root / "params.yaml")["datasets"] == ["yelp"]
-    assert {p.name for p in (clone.root / "models/demo").iterdir()} == {"fasttext-judge", "markers"}
+    made = {path.name for path in (clone.root / "models/demo").iterdir()}
+    assert made == {"fasttext-judge", "neural-judges", "markers"}
     assert clone.run("git diff --name-only metrics plots").split() == ["metrics/demo/scoring.json"]

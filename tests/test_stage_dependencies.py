@@ -15,13 +15,17 @@ STAGES = {
     name: stage.get("do", stage) for name, stage in read_yaml(ROOT / "dvc.yaml")["stages"].items()
 }
 LAYERS = [
-    {"errors", "__init__"},
+    {"errors"},
+    {"__init__"},
     {"config", "text", "storage"},
     {"training", "corpus"},
     {"attributes"},
     {"methods", "evaluation"},
-    {"analysis", "report"},
+    {"analysis", "report", "survey"},
     {"workflow"},
+    {"api"},
+    {"cli"},
+    {"__main__"},
 ]
 # Forks for each module, so that the libraries load once and the project's modules afresh.
 SHOW_LOADED_FILES = """
@@ -79,7 +83,7 @@ def test_training_depends_on_no_decoding_no_registry_and_no_test_set():
     ):
         assert not [path for path in training if unrelated in path]
     readers = {n for n, stage in STAGES.items() if any(d.endswith("/test") for d in stage["deps"])}
-    assert readers == {"assess_classifier", "transfer", "evaluate", "analyse"}
+    assert readers == {"assess_classifier", "published", "transfer", "evaluate", "analyse", "page"}
 
 
 def test_imports_point_one_way():

@@ -28,9 +28,7 @@ from tst.evaluation.settings import NeuralJudgeSettings
 from tst.evaluation.vader import SENTIMENTS
 from tst.report.page import render_page
 from tst.storage.files import write_text
-from tst.workflow.cached_judges import Splits, cached_trainer
-from tst.workflow.download import fetch_files
-from tst.workflow.prepare import clean_splits
+from tst.workflow.cached_judges import cached_trainer
 
 # Its judge takes minutes to train.
 _ON_REQUEST = "corpus_perplexity"
@@ -66,19 +64,16 @@ def evaluate(
     """
     asked = _parse_metrics(metrics)
     systems = [prefixes] if isinstance(prefixes, str | os.PathLike) else list(prefixes)
-    has_own = references or any(one is not None for one in (source, output, to, data))
+    names_benchmark = bool(dataset or systems or published)
+    names_own_text = any(one is not None for one in (source, output, to, data)) or references
     # Trainers report on standard output, which a caller may be piping.
     with redirect_stdout(sys.stderr):
-        if dataset is not None and not has_own and (systems or published):
+        if dataset and (systems or published) and not names_own_text:
             contest = _on_dataset(CatalogSet(dataset), systems, published, against)
-        elif (
-            dataset is None and not systems and not published and to and not _lacks(source, output)
-        ):
-            assert source is not None and output is not None
-            if isinstance(references, str | os.PathLike):
-                references = [references]
+        elif source is not None and output is not None and to and not names_benchmark:
+            sets = [references] if isinstance(references, str | os.PathLike) else references
             styles = read_labelled(Path(data), text_column, style_column) if data else None
-            contest = _on_own_text(OwnSet.of(source, references, to), output, styles)
+            contest = _on_own_text(OwnSet.of(source, sets, to), output, styles)
         else:
             raise TstError("Give either PREFIX... with --dataset, or --source, --output and --to.")
 
@@ -95,10 +90,6 @@ def evaluate(
     return results
 
 
-def _lacks(*texts: Texts | None) -> bool:
-    return any(one is None for one in texts)
-
-
 def _parse_metrics(metrics: str | Sequence[str] | None) -> list[str]:
     if metrics == "all":
         return list(METRICS)
@@ -112,21 +103,11 @@ def _parse_metrics(metrics: str | Sequence[str] | None) -> list[str]:
 def _on_dataset(
     test: CatalogSet, systems: list[StrPath], published: bool, against: str | None
 ) -> _Contest:
-    def get_splits() -> Splits:
-        fetch_files(test.dataset, test.dataset.files, test.raw)
-        cleaned = clean_splits(test.dataset, test.raw, test.benchmark)
-        return {
-            split: {style: one.lines for style, one in by_style.items()}
-            for split, by_style in cleaned.items()
-        }
-
     others = test.published if published else []
     if against is not None and against.startswith(PUBLISHED):
         others.append(against)
-    settings = NeuralJudgeSettings()
-    judges = Judges(settings, test.dataset.sentiment, cached_trainer(get_splits, settings))
     rows = test.read([*systems, *others])
-    return _Contest(rows, test.benchmark, judges, real_test_text(test.benchmark))
+    return _Contest(rows, test.benchmark, test.judges(), real_test_text(test.benchmark))
 
 
 def _on_own_text(test: OwnSet, output: Texts, styles: dict[str, list[str]] | None) -> _Contest:

@@ -12,6 +12,7 @@ from tst.corpus.benchmark import Benchmark, Direction
 from tst.corpus.catalog import find_dataset
 from tst.corpus.upstream import read_test
 from tst.errors import TstError
+from tst.evaluation.judges import Judges
 from tst.evaluation.outputs import (
     Rows,
     between_copy_and_reference,
@@ -20,11 +21,14 @@ from tst.evaluation.outputs import (
     read_systems,
 )
 from tst.evaluation.row_names import PUBLISHED
+from tst.evaluation.settings import NeuralJudgeSettings
 from tst.evaluation.vader import SENTIMENTS
 from tst.storage.cache import cache_folder
 from tst.storage.decoding import read_user_lines
 from tst.storage.tables import fold
+from tst.workflow.cached_judges import Splits, cached_trainer
 from tst.workflow.download import fetch_files
+from tst.workflow.prepare import clean_splits
 from tst.workflow.published import fetch_published
 
 StrPath = str | os.PathLike[str]
@@ -42,6 +46,17 @@ class CatalogSet:
     @property
     def published(self) -> list[str]:
         return [PUBLISHED + name for name in self.dataset.published]
+
+    def judges(self) -> Judges:
+        settings = NeuralJudgeSettings()
+        return Judges(settings, self.dataset.sentiment, cached_trainer(self.splits, settings))
+
+    def splits(self) -> Splits:
+        fetch_files(self.dataset, self.dataset.files, self.raw)
+        return {
+            split: {style: one.lines for style, one in by_style.items()}
+            for split, by_style in clean_splits(self.dataset, self.raw, self.benchmark).items()
+        }
 
     def read(self, systems: Sequence[StrPath]) -> Rows:
         """Each is a prefix of files, a published system, `copy` or `human`."""

@@ -78,9 +78,7 @@ def assess_judges(scorer: Scorer, real: Mapping[str, list[str]]) -> dict[str, fl
     scores = Scorer(scorer.judges, set(_STYLE_METRICS) & set(scorer.metrics)).score(rewrites)
     for metric in ("accuracy", "neural_accuracy"):
         if scores.get(metric, math.inf) < 100 / len(real) + 10 and len(real) > 1:
-            message = (
-                f"The judge behind {metric} gets only {scores[metric]:.0f}% of real text right."
-            )
+            message = f"{metric} is only {scores[metric]:.0f}% on real text: its judge is guessing."
             warnings.warn(message, stacklevel=1)
     return scores
 

@@ -25,15 +25,14 @@ class JudgeModel:
         if Path(self.model).is_dir():
             return f"folder@{digest_folder(Path(self.model))[:12]}"
         try:
-            # The hub's cache keeps a file in a folder named after its commit.
-            return (
-                f"{self.model}@{Path(hf_hub_download(self.model, 'config.json')).parent.name[:12]}"
-            )
+            config = Path(hf_hub_download(self.model, "config.json"))
         except (OSError, ValueError) as error:
             raise TstError(
                 f"Cannot get the judge {self.model} ({type(error).__name__}). Check the name and "
                 "the connection, or ask for other metrics."
             ) from error
+        # The hub's cache keeps a file in a folder named after its commit.
+        return f"{self.model}@{config.parent.name[:12]}"
 
     def verdicts(
         self, keys: Sequence[str], compute: Callable[[list[str]], Sequence[Numbers]]

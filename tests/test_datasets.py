@@ -1,0 +1,160 @@
+"""The catalog's real corpora and published outputs, and each trap in their files."""
+
+import io
+import re
+import tarfile
+import zipfile
+
+import pytest
+
+from tst.api.sentence_sets import CatalogSet
+from tst.corpus.catalog import CorpusFile, dataset_names, find_dataset
+from tst.corpus.leaks import match_keys
+from tst.corpus.repair import remove_label_word, repair
+from tst.corpus.supplied import copy_supplied
+from tst.corpus.upstream import read_aligned
+from tst.errors import TstError
+from tst.evaluation.alignment import misaligned_ranges
+from tst.evaluation.forms import split_form
+from tst.storage.files import read_lines, write_lines
+from tst.text.tokens import words_of
+
+# Our name for a system, where the folder of published outputs has another.
+RENAMED = {"style-transformer": "style-transformer-multi", "ale": "ale-cui", "tsst": "tsst-dense"}
+GENDER_FILES = [f"{g}_only.{split}.en" for g in ("female", "male") for split in ("train", "dev")]
+
+
+def test_the_catalog():
+    assert dataset_names() == [
+        *("amazon", "amazon-small", "captions", "demo", "gender"),
+        *("political", "political-small", "yelp", "yelp-small"),
+    ]
+    private = {name for name in dataset_names() if find_dataset(name).private}
+    assert private == {"political", "political-small", "gender"}
+
+
+@pytest.mark.parametrize(
+    ("line", "repaired"),
+    [
+        ("i don &apos;t , it &apos;s &quot; so &quot;", "i do n't , it 's \" so \""),
+        ("don & apos ; t , i & apos ; m", "do n't , i 'm"),
+        ("ca n ' t &#91; 1 &#93; &amp; at&t &copy", "ca n't [ 1 ] & at&t &copy"),
+        ("an ' tis", "an ' tis"),
+    ],
+)
+def test_repair(line, repaired):
+    assert repair(line) == repaired
+
+
+def test_a_label_word_goes_only_where_the_file_is_labelled():
+    assert remove_label_word(["left a", "left left b"], "left") == ["a", "left b"]
+    assert remove_label_word(["left a", "b", "c"], "left") == ["left a", "b", "c"]
+
+
+def test_pairs_are_joined_on_their_source(tmp_path):
+    file = CorpusFile(path="f", column=1, source_column=0)
+    write_lines(tmp_path / "f", ["c  c \tC\t0", "a\tA\t0"])
+    assert read_aligned(tmp_path, file, ["a", "b", "c c"]) == ["A", "", "C"]
+    with pytest.raises(TstError, match="1 sources that are not in the test set"):
+        read_aligned(tmp_path, file, ["a"])
+
+
+@pytest.mark.parametrize("dataset", ["yelp", "amazon", "captions"])
+def test_published_rows_equal_the_independently_aligned_ones(mirror, published, dataset):
+    test = CatalogSet(dataset)
+    rows = test.read(test.published)
+    assert len(rows) >= 9
+    sources = [line for one in test.benchmark.directions for line in one.sentences]
+    for name, rewrites in rows.items():
+        system = name.removeprefix("published/")
+        for one, own_first in zip(rewrites, (sources, sources[len(sources) // 2 :]), strict=True):
+            path = one.direction.output_file(published / dataset, RENAMED.get(system, system))
+            assert one.outputs == [" ".join(line.split()) for line in read_lines(path)], name
+            assert misaligned_ranges(own_first, one.outputs) == [], name
+    raw = "human-0" if dataset == "captions" else "human-raw"
+    for one in test.benchmark.directions if dataset != "yelp" else ():
+        theirs = read_lines(one.output_file(published / dataset, raw))
+        assert list(map(split_form, one.references[0])) == list(map(split_form, theirs))
+
+
+@pytest.mark.parametrize(
+    ("dataset", "train", "dev"),
+    [
+        ("captions", {"humorous": 6, "romantic": 6}, 200),
+        ("amazon-small", {"negative": 53, "positive": 28}, 1000),
+        ("political-small", {"democrat": 27, "republican": 27}, 2000),
+    ],
+)
+def test_splits_have_their_known_sizes_and_no_leak_or_debris(mirror, dataset, train, dev):
+    test = CatalogSet(dataset)
+    splits = test.splits()
+    assert {style: round(len(x) / 1000) for style, x in splits["train"].items()} == train
+    assert [len(x) for x in splits["dev"].values()] == pytest.approx([dev, dev], rel=0.05)
+    groups = [*splits["train"].values(), *splits["dev"].values()]
+    assert not match_keys(groups) & match_keys(test.benchmark.texts)
+    for lines in (*groups, *test.benchmark.texts):
+        assert not [line for line in lines if re.search(r"& ?(apos|quot)|\r|\t|  | $", line)]
+        assert sum(line.startswith(("democratic ", "republican ")) for line in lines) < 30
+
+
+def test_captions_styles_are_the_right_way_round(mirror):
+    test = CatalogSet("captions")
+    references = {one.target: one.references[0] for one in test.benchmark.directions}
+    for by_style in (references, *test.splits().values()):
+        love = {style: sum(" love" in line for line in lines) for style, lines in by_style.items()}
+        assert love["romantic"] > 2 * love["humorous"]
+
+
+def test_number_placeholders_are_single_tokens():
+    assert words_of("_num_ num_num num_extend") == ["_num_", "num_num", "num_extend"]
+
+
+def supply(form, folder, files):
+    path = folder / f"corpus.{form}"
+    if form == "folder":
+        for name, content in files.items():
+            write_lines(path / name, content.splitlines())
+    elif form == "zip":
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+    else:
+        with tarfile.open(path, "w:gz") as archive:
+            for name, content in files.items():
+                member = tarfile.TarInfo(name)
+                member.size = len(content)
+                archive.addfile(member, io.BytesIO(content.encode()))
+    return str(path)
+
+
+@pytest.mark.parametrize("form", ["folder", "zip", "tgz"])
+def test_gender_comes_from_the_users_archive(mirror, tmp_path, monkeypatch, form):
+    files = {
+        f"deep/{name}": f"{name.split('_')[0]} don &apos;t {name.replace('_', ' ')}\n"
+        for name in GENDER_FILES
+    }
+    monkeypatch.setenv("TST_GENDER_DATA", supply(form, tmp_path, files))
+    test = CatalogSet("gender")
+    assert test.splits()["train"]["male"] == ["do n't male only.train.en"]
+    (rewrites,) = test.read(test.published).values()
+    assert [len(one.outputs) for one in rewrites] == [500, 500]
+    assert not [line for lines in test.benchmark.texts for line in lines if "n ' t" in line]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (None, "Set CORPUS to a folder"),
+        ({"other": "x"}, "holds no wanted"),
+        ({"a/wanted": "x", "b/wanted": "y"}, "different files named wanted"),
+        ("absent", "Cannot read .*No such file"),
+        (__file__, "not a whole tar or zip archive"),
+    ],
+    ids=["unset", "missing", "ambiguous", "absent", "foreign"],
+)
+def test_a_bad_archive_is_refused(tmp_path, monkeypatch, files, message):
+    origin = supply("tgz", tmp_path, files) if isinstance(files, dict) else files
+    monkeypatch.setenv("CORPUS", origin or "")
+    with pytest.raises(TstError, match=message):
+        copy_supplied("CORPUS", "wanted", tmp_path / "out")
+    assert not (tmp_path / "out").exists()

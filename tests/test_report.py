@@ -1,0 +1,88 @@
+import csv
+import io
+import json
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tst.corpus.benchmark import Direction
+from tst.evaluation.results import Results
+from tst.evaluation.rewrites import Rewrites
+from tst.report.formats import as_csv, as_latex, as_markdown
+from tst.report.page import mark_changes, render_page
+from tst.report.table import markdown_table
+from tst.report.tradeoff_plot import plot_tradeoff
+
+
+@pytest.fixture
+def results():
+    results = Results()
+    results.update({"copy": {"accuracy": 3.0}, "=a_b|": {"accuracy": 81.26, "self_bleu": 40.0}})
+    results.intervals = {"copy": {"accuracy": [2.0, 4.2]}}
+    results.intervals["=a_b|"] = {"accuracy": [79.0, 83.0], "self_bleu": [39.0, 42.0]}
+    results.significance = {"against": "copy", "p_values": {"=a_b|": {"accuracy": 0.001}}}
+    results.signature = {"test": "abc"}
+    return results
+
+
+def test_each_format_has_the_scores_intervals_and_significance(results):
+    assert as_markdown(results).splitlines()[2:4] == [
+        "| copy | 3.0 ±1.1 |  |",
+        r"| =a_b\| | 81.3 ±2.0† | 40.0 ±1.5 |",
+    ]
+    row = r"{=a\_b\textbar{}} & 81.3 $\pm$ 2.0$^\dagger$ & 40.0 $\pm$ 1.5 \\"
+    assert {row, "% test: abc", r"\begin{tabular}{lrr}"} < set(as_latex(results).splitlines())
+    copy, ours = csv.DictReader(io.StringIO(as_csv(results)))
+    assert (copy["accuracy_high"], copy["accuracy_p"], copy["self_bleu"]) == ("4.2", "", "")
+    assert (ours["system"], ours["accuracy"], ours["accuracy_p"]) == ("'=a_b|", "81.26", "0.001")
+
+
+def test_table_and_plot_show_the_scores():
+    summary = {"a": {"accuracy": 81.26, "self_bleu": 40}, "b": {"accuracy": 3, "self_bleu": 99}}
+    assert markdown_table(summary | {"c": {"self_bleu": 1}}).splitlines()[2:] == [
+        "| a | 81.3 | 40.0 |",
+        "| b | 3.0 | 99.0 |",
+        "| c |  | 1.0 |",
+    ]
+    axes = plot_tradeoff(summary | {"published/d": {"accuracy": 5, "self_bleu": 6}}, "toy").axes[0]
+    assert [one.get_offsets().tolist() for one in axes.collections] == [[[40, 81.26]], [[99, 3]]]
+    assert [one.get_position() for one in axes.texts] == [(6, 5)]
+
+
+@pytest.mark.parametrize(
+    ("output", "pieces"),
+    [
+        ("I didn't like it.", ["I didn't like it."]),
+        ("i did n ' t like it .", ["i did n ' t like it ."]),
+        ("i really do like it !", ["i ", "really do", " like it ", "!", ""]),
+        ("i did like it .", ["i did ", "", "like it ."]),
+    ],
+)
+def test_changed_words_are_marked_and_spacing_is_no_change(output, pieces):
+    assert mark_changes("i did n't like it .", output) == pieces
+
+
+@given(st.text(alphabet="an' t.é\n"), st.text(alphabet="an' t.é\n"))
+def test_marking_loses_nothing(source, output):
+    assert "".join(mark_changes(source, output)) == output
+
+
+def test_text_stays_text_in_a_page_that_needs_no_other_file(results):
+    text = '</script><script>alert("x")</script><!-- <img src=x onerror=alert(1)>'
+    direction = Direction("<b>", "<i>", [text], [])
+    rows = {name: [Rewrites(direction, [text])] for name in ("copy", text)}
+    results[text] = {"accuracy": 1.0}
+    tags, data = [], []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = lambda part: data.append(part) if tags[-1:] == [DATA_TAG] else None
+    parser.feed(render_page(text, results, rows, plots=[]))
+    names = [tag for tag, _ in tags]
+    assert (names.count("script"), {"img", "b", "i", "link"} & set(names)) == (2, set())
+    assert not [attributes for _, attributes in tags if "src" in attributes]
+    assert json.loads("".join(data))["sentences"][0]["rewrites"] == [[text]]
+
+
+DATA_TAG = ("script", {"id": "data", "type": "application/json"})
