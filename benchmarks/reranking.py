@@ -11,7 +11,7 @@ from stages.stage import Stage, run
 from tst.analysis.dev_set import dev_directions
 from tst.analysis.settings import ProbeSettings
 from tst.config import resolve
-from tst.evaluation.bleu import bleu
+from tst.evaluation.bleu import bleu_from, bleu_statistics
 from tst.methods.gst.rewriting import choose
 from tst.methods.registry import find_method
 from tst.report.table import markdown_table
@@ -35,9 +35,10 @@ def main(stage: Stage) -> None:
     for weight in WEIGHTS:
         chosen = [choose(candidates, weight) for candidates in proposed]
         accuracy = fmean(one.style_log_probability > math.log(0.5) for one in chosen)
+        outputs = [" ".join(one.words) for one in chosen]
         scores["null" if weight is None else str(weight)] = {
             "transformer_accuracy": round(100 * accuracy, 2),
-            "self_bleu": round(bleu([" ".join(one.words) for one in chosen], [sources]), 2),
+            "self_bleu": round(bleu_from(bleu_statistics(outputs, [sources]).sum(0)), 2),
         }
     print(markdown_table(scores, "style_weight"))
     record = stage.metrics / "benchmarks" / f"reranking.{stage.method}.json"

@@ -60,7 +60,8 @@ class CatalogSet:
 
     def read(self, systems: Sequence[StrPath]) -> Rows:
         """Each is a prefix of files, a published system, `copy` or `human`."""
-        built_in, rows = between_copy_and_reference({}, self.benchmark), {}
+        built_in = between_copy_and_reference({}, self.benchmark)
+        rows: Rows = {}
         suffixes = "|".join(re.escape(one.name) for one in self.benchmark.directions)
         # So that a shell's `ours.*` names the system too.
         prefixes = dict.fromkeys(re.sub(rf"\.(({suffixes})\.txt)?$", "", str(x)) for x in systems)

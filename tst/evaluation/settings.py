@@ -7,11 +7,11 @@ from tst.training.schedule import FineTuning
 
 
 class FastTextSettings(Settings):
-    dimensions: int = Field(16, gt=0)
-    word_ngrams: int = Field(2, gt=0)
-    buckets: int = Field(200_000, gt=0)
-    epochs: int = Field(5, gt=0)
-    learning_rate: float = Field(0.5, gt=0)
+    dimensions: int = Field(default=16, gt=0)
+    word_ngrams: int = Field(default=2, gt=0)
+    buckets: int = Field(default=200_000, gt=0)
+    epochs: int = Field(default=5, gt=0)
+    learning_rate: float = Field(default=0.5, gt=0)
 
 
 def _tuning(model: str, steps: int, learning_rate: float) -> FineTuning:

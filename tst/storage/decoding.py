@@ -11,14 +11,6 @@ from typing import IO, TextIO
 
 from tst.errors import TstError
 
-# UTF-32's mark begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 _CHUNK_BYTES = 1 << 20
 
 
@@ -47,31 +39,21 @@ def read_user_lines(path: Path) -> list[str]:
 
 
 def _find_encoding(file: IO[bytes], path: Path) -> str:
+    """By rule: a statistical detector misreads short files, and holds long ones in memory."""
     file.seek(0)
-    head = file.read(4096)
-    encoding = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
-    if encoding is None and b"\0" in head:
-        # Spaces, line ends and Latin letters have a zero high byte.
-        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-        if max(head[1::2].count(0), head[::2].count(0)) < 0.9 * head.count(0):
-            raise TstError(f"{path} is not a text file.")
-    if encoding:
-        if _decodes(file, encoding):
-            return encoding
-        raise TstError(f"{path} is damaged, or is not text. Save it again as UTF-8.")
-    if _decodes(file, "utf-8"):
-        return "utf-8"
+    is_utf16 = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    encoding = "utf-16" if is_utf16 else "utf-8-sig"
+    if _decodes(file, encoding):
+        return encoding
     file.seek(0)
-    first_other, has_utf8 = 0, False
-    for number, line in enumerate(file, start=1):
-        try:
-            has_utf8 |= not line.decode().isascii()
-        except UnicodeDecodeError:
-            first_other = first_other or number
     # In a mixed file, either encoding would garble some lines.
-    if has_utf8 or not _decodes(file, "cp1252"):
-        raise TstError(f"Line {first_other} of {path} is not UTF-8. Save the file as UTF-8.")
-    return "cp1252"
+    if not any(map(_is_surely_utf8, file)) and _decodes(file, "cp1252"):
+        return "cp1252"
+    raise TstError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+
+
+def _is_surely_utf8(line: bytes) -> bool:
+    return not line.isascii() and line.decode(errors="replace").encode() == line
 
 
 def _decodes(file: IO[bytes], encoding: str) -> bool:

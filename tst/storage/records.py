@@ -45,8 +45,10 @@ def _read_delimited(file: TextIO, path: Path) -> Iterator[Record]:
     delimiter = first[-1] if is_named else max(_DELIMITERS, key=lambda one: _fit(file, one))
     is_quoted = delimiter != "\t" or _has_sound_quotes(file)
     file.seek(0)
-    quoting = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
-    reader, start = csv.reader(file, delimiter=delimiter, quoting=quoting, strict=True), 1
+    reader, start = (
+        csv.reader(file, delimiter=delimiter, quotechar='"' if is_quoted else None, strict=True),
+        1,
+    )
     try:
         for cells in reader:
             if not (is_named and start == 1):
@@ -111,7 +113,7 @@ def _read_workbook(path: Path) -> Iterator[Record]:
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             for sheet in book.worksheets:
                 # Some programs record a wrong size, which would cut rows off.
-                sheet.reset_dimensions()  # type: ignore[union-attr]
+                sheet.reset_dimensions()
             filled = [sheet for sheet in book.worksheets if any(map(any, sheet.values))]
             if len(filled) > 1:
                 message = f"{path} has {len(filled)} sheets. Only {filled[0].title!r} is read."
