@@ -11,11 +11,11 @@ stages:
       tst/analysis/__init__.py, tst/analysis/settings.py, tst/attributes/__init__.py,
       tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/settings.py,
       tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/catalog.py,
-      tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/row_names.py,
-      tst/evaluation/settings.py, tst/storage/__init__.py, tst/storage/files.py,
-      tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/schedule.py,
-      tst/workflow/__init__.py, tst/workflow/forecast.py, tst/workflow/params.py,
-      tst/workflow/provenance.py,
+      tst/corpus/own_source.py, tst/errors.py, tst/evaluation/__init__.py,
+      tst/evaluation/row_names.py, tst/evaluation/settings.py, tst/storage/__init__.py,
+      tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py,
+      tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/forecast.py,
+      tst/workflow/params.py, tst/workflow/provenance.py,
     ]
     outs:
       - data/params.checked
@@ -24,14 +24,21 @@ stages:
     foreach: ${datasets}
     do:
       cmd: python -m stages.download ${item}
+      params:
+        - corpora.${item}.own
       deps: [
-        data/params.checked, tst/corpus/datasets, tst/corpus/demo/lexicon.yaml,
+        data/params.checked, corpora, tst/corpus/datasets,
+        tst/corpus/demo/lexicon.yaml,
         tst/corpus/demo/patterns.txt,
-        stages/__init__.py, stages/download.py, stages/stage.py, tst/__init__.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/catalog.py, tst/corpus/demo/__init__.py,
-        tst/corpus/demo/generator.py, tst/corpus/download.py, tst/corpus/leaks.py,
-        tst/corpus/supplied.py, tst/errors.py, tst/storage/__init__.py, tst/storage/files.py,
-        tst/workflow/__init__.py, tst/workflow/download.py, tst/workflow/provenance.py,
+        stages/__init__.py, stages/download.py, stages/own_source.py, stages/stage.py,
+        tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/catalog.py,
+        tst/corpus/columns.py, tst/corpus/demo/__init__.py, tst/corpus/demo/generator.py,
+        tst/corpus/download.py, tst/corpus/labelled.py, tst/corpus/leaks.py,
+        tst/corpus/own_source.py, tst/corpus/splits.py, tst/corpus/supplied.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/files.py,
+        tst/storage/limits.py, tst/storage/records.py, tst/storage/tables.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/workflow/__init__.py, tst/workflow/download.py,
+        tst/workflow/provenance.py, tst/workflow/read_own.py,
       ]
       outs:
         - data/${item}/raw
@@ -40,14 +47,19 @@ stages:
     foreach: ${datasets}
     do:
       cmd: python -m stages.prepare ${item}
+      params:
+        - corpora.${item}.own
       deps: [
         "data/${item}/raw", tst/corpus/datasets,
-        stages/__init__.py, stages/prepare.py, stages/stage.py, stages/traits.py, tst/__init__.py,
-        tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/catalog.py,
-        tst/corpus/leaks.py, tst/corpus/repair.py, tst/corpus/splits.py, tst/corpus/upstream.py,
-        tst/errors.py, tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/files.py,
-        tst/storage/records.py, tst/storage/tables.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/workflow/__init__.py, tst/workflow/prepare.py, tst/workflow/provenance.py,
+        stages/__init__.py, stages/own_source.py, stages/prepare.py, stages/stage.py,
+        stages/traits.py, tst/__init__.py, tst/config.py, tst/corpus/__init__.py,
+        tst/corpus/benchmark.py, tst/corpus/catalog.py, tst/corpus/holdout.py, tst/corpus/leaks.py,
+        tst/corpus/own_source.py, tst/corpus/repair.py, tst/corpus/splits.py,
+        tst/corpus/upstream.py, tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/vader.py,
+        tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/files.py,
+        tst/storage/limits.py, tst/storage/records.py, tst/storage/tables.py, tst/text/__init__.py,
+        tst/text/sentences.py, tst/text/spacing.py, tst/text/tokens.py, tst/workflow/__init__.py,
+        tst/workflow/prepare.py, tst/workflow/prepare_own.py, tst/workflow/provenance.py,
       ]
       outs:
         - data/${item}/text
@@ -60,17 +72,19 @@ stages:
     foreach: ${datasets}
     do:
       cmd: python -m stages.published ${item}
+      params:
+        - corpora.${item}.own
       deps: [
         "data/${item}/test", tst/corpus/datasets,
-        stages/__init__.py, stages/published.py, stages/stage.py, tst/__init__.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/catalog.py,
-        tst/corpus/demo/__init__.py, tst/corpus/demo/generator.py, tst/corpus/download.py,
-        tst/corpus/leaks.py, tst/corpus/repair.py, tst/corpus/supplied.py, tst/corpus/upstream.py,
-        tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/rewrites.py,
-        tst/evaluation/row_names.py, tst/storage/__init__.py, tst/storage/decoding.py,
-        tst/storage/files.py, tst/storage/records.py, tst/storage/tables.py,
-        tst/workflow/__init__.py, tst/workflow/download.py, tst/workflow/provenance.py,
-        tst/workflow/published.py,
+        stages/__init__.py, stages/own_source.py, stages/published.py, stages/stage.py,
+        tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py,
+        tst/corpus/catalog.py, tst/corpus/demo/__init__.py, tst/corpus/demo/generator.py,
+        tst/corpus/download.py, tst/corpus/leaks.py, tst/corpus/own_source.py, tst/corpus/repair.py,
+        tst/corpus/supplied.py, tst/corpus/upstream.py, tst/errors.py, tst/evaluation/__init__.py,
+        tst/evaluation/rewrites.py, tst/evaluation/row_names.py, tst/storage/__init__.py,
+        tst/storage/decoding.py, tst/storage/files.py, tst/storage/limits.py,
+        tst/storage/records.py, tst/storage/tables.py, tst/workflow/__init__.py,
+        tst/workflow/download.py, tst/workflow/provenance.py, tst/workflow/published.py,
       ]
       outs:
         - data/${item}/published
@@ -153,6 +167,21 @@ stages:
       ]
       outs:
         - models/${item}/markers
+
+  count_words:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.count_words ${item}
+      deps: [
+        "data/${item}/text",
+        stages/__init__.py, stages/count_words.py, stages/stage.py, tst/__init__.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/files.py, tst/text/__init__.py, tst/text/protection.py, tst/text/sentences.py,
+        tst/text/tokens.py, tst/workflow/__init__.py, tst/workflow/count_words.py,
+        tst/workflow/provenance.py,
+      ]
+      outs:
+        - models/${item}/lexicon
 
   train_classifier:
     foreach: ${datasets}
@@ -343,7 +372,7 @@ stages:
     deps: [
       "data/${item.dataset}/trained/${item.method}", "models/${item.dataset}/classifier",
       "models/${item.dataset}/markers", "models/${item.dataset}/deleter",
-      "models/${item.dataset}/index", tst/methods,
+      "models/${item.dataset}/index", "models/${item.dataset}/lexicon", tst/methods,
       stages/__init__.py, stages/package.py, stages/stage.py, tst/__init__.py, tst/config.py,
       tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
       tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
@@ -469,8 +498,8 @@ stages:
         tst/evaluation/vader.py, tst/methods/__init__.py, tst/methods/interface.py,
         tst/methods/registry.py, tst/storage/__init__.py, tst/storage/cache.py,
         tst/storage/decoding.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
-        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/storage/limits.py, tst/storage/model_folder.py, tst/storage/source_code.py,
+        tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
         tst/training/devices.py, tst/training/pretrained.py, tst/training/schedule.py,
         tst/workflow/__init__.py, tst/workflow/evaluate.py, tst/workflow/provenance.py,
       ]
@@ -510,8 +539,9 @@ stages:
         tst/report/__init__.py, tst/report/examples.py, tst/report/figures.py,
         tst/report/lengths_plot.py, tst/report/projection_plots.py, tst/report/shifts_plot.py,
         tst/report/strength_plot.py, tst/storage/__init__.py, tst/storage/decoding.py,
-        tst/storage/files.py, tst/storage/frames.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/workflow/__init__.py, tst/workflow/analyse.py, tst/workflow/provenance.py,
+        tst/storage/files.py, tst/storage/frames.py, tst/storage/limits.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/workflow/__init__.py, tst/workflow/analyse.py,
+        tst/workflow/provenance.py,
       ]
       outs:
         - plots/${item}/analyses:
@@ -531,7 +561,7 @@ stages:
         tst/evaluation/row_names.py, tst/report/__init__.py, tst/report/curves_plot.py,
         tst/report/figures.py, tst/report/formats.py, tst/report/heads_plot.py, tst/report/table.py,
         tst/report/tradeoff_plot.py, tst/storage/__init__.py, tst/storage/decoding.py,
-        tst/storage/files.py, tst/storage/records.py, tst/storage/tables.py,
+        tst/storage/files.py, tst/storage/limits.py, tst/storage/records.py, tst/storage/tables.py,
         tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/report.py,
       ]
       outs:
@@ -566,9 +596,9 @@ stages:
         tst/evaluation/rewrites.py, tst/evaluation/row_names.py, tst/methods/__init__.py,
         tst/methods/interface.py, tst/methods/registry.py, tst/report/__init__.py,
         tst/report/formats.py, tst/report/page.py, tst/report/table.py, tst/storage/__init__.py,
-        tst/storage/decoding.py, tst/storage/files.py, tst/storage/records.py,
-        tst/storage/tables.py, tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py,
-        tst/workflow/page.py, tst/workflow/provenance.py,
+        tst/storage/decoding.py, tst/storage/files.py, tst/storage/limits.py,
+        tst/storage/records.py, tst/storage/tables.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/workflow/__init__.py, tst/workflow/page.py, tst/workflow/provenance.py,
       ]
       outs:
         - data/${item}/report.html

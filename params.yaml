@@ -46,6 +46,7 @@ judges:
 # A number under `steps` replaces the profile's budget on that corpus.
 corpora:
   demo:
+    own: null
     salience: {threshold: 15, markers_per_style: 7000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges:
@@ -54,41 +55,49 @@ corpora:
       fluency_tuning: null
     against: copy
   yelp-small:
+    own: null
     salience: {threshold: 15, markers_per_style: 7000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges: {}
     against: published/bart-ibt
   yelp:
+    own: null
     salience: {threshold: 15, markers_per_style: 7000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges: {}
     against: published/bart-ibt
   amazon-small:
+    own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges: {}
     against: published/b-gst
   amazon:
+    own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges: {}
     against: published/b-gst
   captions:
+    own: null
     salience: {threshold: 5, markers_per_style: 3000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges: {}
     against: published/b-gst
   political-small:
+    own: null
     salience: {threshold: 5, markers_per_style: 10000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges: {}
     against: published/b-gst
   political:
+    own: null
     salience: {threshold: 5, markers_per_style: 10000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges: {}
     against: copy
   gender:
+    own: null
     salience: {threshold: 5, markers_per_style: 10000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges: {}

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from scripts.set_experiment import set_experiment
+from stages.own_source import own_source
 from stages.stage import PARAMS, Stage, plain_errors
 from tst.config import read_yaml
 from tst.corpus.catalog import find_dataset
@@ -30,7 +31,7 @@ def score(dataset: str, listed: list[str]) -> None:
         )
     learned = [name for name in methods if not find_method(name).is_baseline]
     lost = [name for name in learned if not (stage.data / "rewrites" / name).exists()]
-    if lost and find_dataset(dataset).private:
+    if lost and (own_source(stage) or find_dataset(dataset)).private:
         raise TstError(
             f"{dataset}'s outputs are not in git, and this machine lacks those of "
             f"{', '.join(lost)}. Run make with its DATASET and a PROFILE, or dvc pull."
@@ -54,7 +55,7 @@ def _remake_baseline(stage: Stage, name: str) -> None:
         recipe, trained, model = scratch / "recipe.json", scratch / "trained", scratch / "model"
         write_recipes(name, stage.artefacts, None, recipe, scratch / "unused.json")
         train(name, recipe, stage.artefacts, {}, stage.seed, scratch, trained)
-        package(trained, stage.artefacts, {}, model)
+        package(trained, stage.artefacts, {}, model, extras=())
         transfer_test_set(model, stage.data / "test", stage.data / "rewrites" / name)
 
 

@@ -13,7 +13,8 @@ from tst.workflow.params import check_params
 def main() -> None:
     params = check_params(read_yaml(PARAMS))
     for dataset in params.datasets:
-        label = f"{dataset} (synthetic)" if find_dataset(dataset).synthetic else dataset
+        is_synthetic = not params.corpora[dataset].own and find_dataset(dataset).synthetic
+        label = f"{dataset} (synthetic)" if is_synthetic else dataset
         runs = Path("metrics", dataset, "runs")
         print(f"{label}: {forecast(runs, params.profile, params.methods)}.")
     # Always the same bytes: it orders the stages without making any of them stale.

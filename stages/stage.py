@@ -1,5 +1,6 @@
 """What every stage script is given: its dataset's folders and the parameters that it asks for."""
 
+import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -25,7 +26,8 @@ class Stage:
         self.metrics, self.plots = Path("metrics", dataset), Path("plots", dataset)
         self.checkpoints = Path(".checkpoints", dataset)
         self.artefacts = {name: self.data / name for name in ("tokens", "contents")} | {
-            name: self.models / name for name in ("classifier", "markers", "deleter", "index")
+            name: self.models / name
+            for name in ("classifier", "markers", "deleter", "index", "lexicon")
         }
         self._params = read_yaml(PARAMS)
         self._read: dict[str, Any] = {}
@@ -70,6 +72,8 @@ def plain_errors() -> Iterator[None]:
 
 
 def run(main: Callable[[Stage], None]) -> None:
+    logging.getLogger("tst").addHandler(logging.StreamHandler())
+    logging.getLogger("tst").setLevel(logging.INFO)
     with plain_errors():
         if len(sys.argv) not in (2, 3):
             raise TstError("A stage takes a dataset, and for some a method. See dvc.yaml.")

@@ -11,6 +11,7 @@ from tst.corpus.catalog import find_dataset
 from tst.corpus.splits import SPLITS, write_split
 from tst.training.schedule import FineTuning
 from tst.workflow.count_markers import count_markers
+from tst.workflow.count_words import count_words
 from tst.workflow.delete import delete
 from tst.workflow.download import download_dataset
 from tst.workflow.index import build_index
@@ -83,6 +84,8 @@ def artefacts(tmp_path_factory, bert):
     tokens, classifier, markers, deleter, contents, index, head = paths.values()
     for split in SPLITS:
         write_split(tokens, split, toy.CORPUS)
+    paths["lexicon"] = folder / "lexicon"
+    count_words(tokens, paths["lexicon"])
     count_markers(tokens, SalienceSettings(threshold=15, markers_per_style=100), markers)
     train_classifier(tokens, FineTuning(**toy.fine_tuning(bert)), 0, folder / "work", classifier)
     choice = HeadSettings(sentences_per_style=20, share=0.25, smoothing=0.1)

@@ -18,7 +18,16 @@ from tst.storage.files import read_json, read_lines
 from tst.storage.source_code import ROOT
 
 LEARNED = ["style-transformer", "ale", "b-gst", "g-gst"]
-COPIED = ["tst", "stages", "scripts", "dvc.yaml", ".dvc/config", ".dvcignore", ".gitignore"]
+COPIED = [
+    "tst",
+    "corpora",
+    "stages",
+    "scripts",
+    "dvc.yaml",
+    ".dvc/config",
+    ".dvcignore",
+    ".gitignore",
+]
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",

@@ -5,8 +5,12 @@ from pkgutil import resolve_name
 from tst.errors import TstError
 
 # By name, so that importing any part of tst loads no more than that part.
-_PUBLIC = {"evaluate": "tst.api.evaluation:evaluate"}
-__all__ = ["TstError", "evaluate"]
+_PUBLIC = {
+    "evaluate": "tst.api.evaluation:evaluate",
+    "load": "tst.api.model:load",
+    "train": "tst.api.training:train",
+}
+__all__ = ["TstError", "evaluate", "load", "train"]
 
 
 def __getattr__(name: str) -> object:

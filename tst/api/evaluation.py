@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from tst.api.sentence_sets import CatalogSet, OwnSet, StrPath, Texts
+from tst.api.paths import StrPath
+from tst.api.sentence_sets import CatalogSet, OwnSet, Texts
 from tst.config import describe_unknown
 from tst.corpus.benchmark import Benchmark
 from tst.corpus.holdout import hold_out

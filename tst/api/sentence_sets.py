@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tst.api.paths import StrPath
 from tst.config import describe_unknown
 from tst.corpus.benchmark import Benchmark, Direction
 from tst.corpus.catalog import find_dataset
@@ -31,7 +32,6 @@ from tst.workflow.download import fetch_files
 from tst.workflow.prepare import clean_splits
 from tst.workflow.published import fetch_published
 
-StrPath = str | os.PathLike[str]
 # A file with one text per line, or the texts themselves.
 Texts = StrPath | Sequence[str]
 

@@ -7,7 +7,7 @@ import warnings
 
 import typer
 
-from tst.cli import evaluate, survey
+from tst.cli import evaluate, survey, train, transfer
 from tst.errors import TstError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("train")(train.train)
+app.command("transfer")(transfer.transfer)
 app.command("evaluate")(evaluate.evaluate)
 app.add_typer(survey.app, name="survey")
 

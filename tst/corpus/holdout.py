@@ -6,13 +6,12 @@ import logging
 from tst.corpus.leaks import clean, match_key, match_keys
 from tst.errors import TstError
 
-MIN_TEXTS_PER_STYLE = 10
 _SHARE, _MAX_PER_STYLE = 0.1, 1000
 _log = logging.getLogger(__name__)
 
 
 def hold_out(
-    by_style: dict[str, list[str]], barred: set[str]
+    by_style: dict[str, list[str]], barred: set[str], least: int = 10
 ) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """The rest, and a tenth of each style. Neither has a repeat, or a line whose key is barred.
 
@@ -30,12 +29,9 @@ def hold_out(
     held_keys = match_keys(held.values())
     rest = {style: clean(lines, held_keys, False).lines for style, lines in kept.items()}
     sizes = {style: len(rest[style]) + len(held[style]) for style in kept}
-    if min(sizes.values()) < MIN_TEXTS_PER_STYLE:
+    if min(sizes.values()) < least:
         listed = ", ".join(f"{style} has {count:,}" for style, count in sizes.items())
-        raise TstError(
-            f"Each style needs {MIN_TEXTS_PER_STYLE} different texts that are not being scored: "
-            f"{listed}."
-        )
+        raise TstError(f"Each style needs at least {least} different, usable texts: {listed}.")
     return rest, held
 
 

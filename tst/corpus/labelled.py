@@ -2,16 +2,20 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
+from tst.corpus.columns import (
+    MAX_STYLES,
+    STYLE_NAMES,
+    TEXT_NAMES,
+    find_style_column,
+    find_text_column,
+)
 from tst.errors import TstError
 from tst.storage.decoding import read_user_lines
-from tst.storage.tables import Table, fold, open_table
+from tst.storage.limits import check_text_length
+from tst.storage.tables import fold, open_table
 
-_TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "message", "body")
-_STYLE_NAMES = ("style", "label", "sentiment", "class", "tone", "category")
-_MAX_STYLES = 50
 _log = logging.getLogger(__name__)
 
 
@@ -22,7 +26,8 @@ def read_labelled(
     pairs = _read_folder(path) if path.is_dir() else _read_table(path, text_column, style_column)
     by_style: dict[str, list[str]] = {}
     skipped: Counter[str] = Counter()
-    for raw_text, raw_style in pairs:
+    for number, (raw_text, raw_style) in enumerate(pairs, start=1):
+        check_text_length(raw_text, f"Text {number} of {path}")
         text, style = " ".join(raw_text.split()), fold(raw_style)
         if text and style:
             by_style.setdefault(style, []).append(text)
@@ -31,9 +36,9 @@ def read_labelled(
     if skipped:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
         _log.info(f"Skipped rows of {path}: {reasons}.")
-    if len(by_style) > _MAX_STYLES:
+    if len(by_style) > MAX_STYLES:
         raise TstError(
-            f"{path} has {len(by_style):,} styles, and the limit is {_MAX_STYLES}. "
+            f"{path} has {len(by_style):,} styles, and the limit is {MAX_STYLES}. "
             "Check --style-column."
         )
     if len(by_style) < 2:
@@ -55,45 +60,18 @@ def _read_table(
     path: Path, text_column: str | None, style_column: str | None
 ) -> list[tuple[str, str]]:
     given = [name for name in (text_column, style_column) if name]
-    with open_table(path, [*given, *_TEXT_NAMES, *_STYLE_NAMES]) as table:
+    with open_table(path, [*given, *TEXT_NAMES, *STYLE_NAMES]) as table:
         rows = [row.cells for row in table.rows]
-    text = _choose(table, rows, text_column, _TEXT_NAMES, _holds_sentences)
-    style = _choose(table, rows, style_column, _STYLE_NAMES, _holds_labels)
+    text = find_text_column(table, rows, text_column)
+    style = find_style_column(table, rows, style_column)
     if text is None or style is None or text == style:
         raise TstError(
             f"Cannot tell the text and the style in {path}. {table.list_columns()} "
             "Name them with --text-column and --style-column."
         )
-    if fold(table.header[style]) in {fold(row[style]) for row in rows} - {"", *_STYLE_NAMES}:
+    if fold(table.header[style]) in {fold(row[style]) for row in rows} - {"", *STYLE_NAMES}:
         _log.info(f"{path} has no header. Text is column {text + 1}, and style {style + 1}.")
         rows.insert(0, table.header)
     else:
         _log.info(f"Text is column {table.header[text]!r}, and style {table.header[style]!r}.")
     return [(row[text], row[style]) for row in rows if row != table.header or row is table.header]
-
-
-def _choose(
-    table: Table,
-    rows: list[list[str]],
-    given: str | None,
-    names: tuple[str, ...],
-    suits: Callable[[list[str]], bool],
-) -> int | None:
-    """The only column with a usual name, or else the only one with suitable cells."""
-    if given:
-        return table.place_of(given)
-    named = [place for place, name in enumerate(table.header) if fold(name) in names]
-    if len(named) == 1:
-        return named[0]
-    places = named or range(len(table.header))
-    columns = {place: [fold(row[place]) for row in rows if row[place].strip()] for place in places}
-    suited = [place for place, cells in columns.items() if cells and suits(cells)]
-    return suited[0] if len(suited) == 1 else None
-
-
-def _holds_sentences(cells: list[str]) -> bool:
-    return sum(len(cell.split()) for cell in cells) >= 3 * len(cells) and not _holds_labels(cells)
-
-
-def _holds_labels(cells: list[str]) -> bool:
-    return 2 <= len(set(cells)) <= min(_MAX_STYLES, len(cells) / 3)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from tst.config import Settings
 from tst.text.tokens import Words
@@ -17,6 +17,14 @@ TRAINED = "trained"
 class Rewriter(Protocol):
     def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
         """One rewrite per sentence, in order. The source style may be unknown."""
+
+
+@runtime_checkable
+class Configurable(Protocol):
+    """A rewriter with transfer settings."""
+
+    def configure(self, settings: Any) -> None:
+        """Change them without loading anything again."""
 
 
 @runtime_checkable
@@ -46,5 +54,7 @@ class Method:
     # Shared artefacts: classifier, markers, deleter, contents, index.
     trains_on: tuple[str, ...] = ()
     transfers_with: tuple[str, ...] = ()
+    # Changes to the transfer settings, ever bolder, for sentences that the last left unmoved.
+    stronger: tuple[dict[str, Any], ...] = ()
     # A baseline's outputs are corpus text: cheap to remake, and kept out of git.
     is_baseline: bool = False

@@ -1,13 +1,14 @@
 """A packaged model of any method, ready to rewrite text."""
 
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from tst.config import describe_unknown, parse
+from tst.config import Settings, describe_unknown, parse
 from tst.errors import TstError
-from tst.methods.interface import Rewriter
+from tst.methods.interface import Configurable, Rewriter
 from tst.methods.registry import find_method
 from tst.storage.model_folder import read_model
 from tst.text.tokens import words_of
@@ -19,11 +20,20 @@ class Model:
         manifest = read_model(folder)
         if "transfer" not in manifest.settings:
             raise TstError(f"{folder} holds a part of a model ({manifest.kind}), not a whole one.")
-        method = find_method(manifest.kind)
-        chosen = manifest.settings["transfer"] | changes
-        self.settings = parse(method.transfer_settings, chosen, "transfer")
+        self.manifest, self.declaration = manifest, find_method(manifest.kind)
         self.method, self.styles = manifest.kind, manifest.styles
-        self.rewriter: Rewriter = resolve_name(method.load)(folder, self.settings)
+        self.settings = self._parse(manifest.settings["transfer"] | changes)
+        self.rewriter: Rewriter = resolve_name(self.declaration.load)(folder, self.settings)
+
+    def rewriter_with(self, changes: dict[str, Any]) -> Rewriter:
+        """Shares this model's weights."""
+        rewriter = copy(self.rewriter)
+        if changes and isinstance(rewriter, Configurable):
+            rewriter.configure(self._parse(self.settings.model_dump() | changes))
+        return rewriter
+
+    def _parse(self, chosen: dict[str, Any]) -> Settings:
+        return parse(self.declaration.transfer_settings, chosen, "transfer")
 
     def transfer(self, sentences: Sequence[str], to: str, source: str | None = None) -> list[str]:
         """Rewrites are lower-cased and tokenised, like the benchmarks. Others stay as typed."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, TextIO
 
 from tst.errors import TstError
+from tst.storage.limits import check_file_size
 
 _CHUNK_BYTES = 1 << 20
 
@@ -23,6 +24,7 @@ def open_text(path: Path) -> Iterator[TextIO]:
             if not file.seekable():
                 pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(pipe, file)
+            check_file_size(file.seek(0, io.SEEK_END), path)
             encoding = _find_encoding(file, path)
         except OSError as error:
             raise TstError(f"Cannot read {path}: {error.strerror}.") from error

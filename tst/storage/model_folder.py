@@ -28,7 +28,7 @@ class Manifest:
 @contextmanager
 def write_model(folder: Path, manifest: Manifest) -> Iterator[Path]:
     """Yield a folder for the model's files. The block may still change `manifest`."""
-    _check_replaceable(folder)
+    check_replaceable(folder)
     with atomic_folder(folder) as partial:
         yield partial
         header = {"format": FORMAT, "format_version": FORMAT_VERSION}
@@ -66,7 +66,7 @@ def _read_own_manifest(folder: Path) -> dict[str, Any]:
     return content
 
 
-def _check_replaceable(folder: Path) -> None:
+def check_replaceable(folder: Path) -> None:
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     own = {MANIFEST, *_read_own_manifest(folder).get("files", ())}

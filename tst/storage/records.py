@@ -13,7 +13,11 @@ from xml.etree.ElementTree import ParseError
 
 from tst.errors import TstError
 from tst.storage.decoding import open_text
+from tst.storage.limits import check_file_size
 
+JSON_LINES, WORKBOOKS = (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
+_UNREADABLE = (".xls", ".ods", ".numbers", ".parquet")
+TABLES = (".csv", ".tsv", *JSON_LINES, *WORKBOOKS, *_UNREADABLE)
 _DELIMITERS = "\t;,|"
 _SAMPLED_RECORDS = 200
 _MAX_CELL_CHARACTERS = 10_000_000
@@ -23,26 +27,40 @@ class Record(NamedTuple):
     # The line that it starts on, or a spreadsheet's row.
     number: int
     cells: list[str]
+    # With their types: a JSON object, or a spreadsheet's row.
+    values: Any = None
 
 
 def read_records(path: Path) -> Generator[Record, None, None]:
     suffix = path.suffix.lower()
-    if suffix in (".xls", ".ods", ".numbers", ".parquet"):
+    if suffix in _UNREADABLE:
         raise TstError(f"Cannot read {suffix} files such as {path}. Save it as CSV or xlsx.")
-    if suffix in (".xlsx", ".xlsm"):
+    if suffix in WORKBOOKS:
         yield from _read_workbook(path)
         return
     with open_text(path) as file:
-        is_json = suffix in (".jsonl", ".ndjson", ".json")
+        is_json = suffix in JSON_LINES
         yield from _read_json_lines(file, path) if is_json else _read_delimited(file, path)
 
 
-def _read_delimited(file: TextIO, path: Path) -> Iterator[Record]:
+def delimiter_of(path: Path) -> str:
+    with open_text(path) as file:
+        return _find_delimiter(file, path)[0]
+
+
+def _find_delimiter(file: TextIO, path: Path) -> tuple[str, bool]:
+    """Also whether the first line names it, as Excel's `sep=;` does."""
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
-    # Excel's way to name the delimiter.
-    first = file.readline().rstrip("\r\n")
-    is_named = first.startswith("sep=") and len(first) == 5
-    delimiter = first[-1] if is_named else max(_DELIMITERS, key=lambda one: _fit(file, one))
+    first = file.readline(10).rstrip("\r\n")
+    if first.startswith("sep=") and len(first) == 5:
+        return first[-1], True
+    fits = {delimiter: _fit(file, delimiter) for delimiter in _DELIMITERS}
+    usual = "\t" if path.suffix.lower() == ".tsv" else ","
+    return max(fits, key=fits.__getitem__) if max(fits.values()) else usual, False
+
+
+def _read_delimited(file: TextIO, path: Path) -> Iterator[Record]:
+    delimiter, is_named = _find_delimiter(file, path)
     is_quoted = delimiter != "\t" or _has_sound_quotes(file)
     file.seek(0)
     reader, start = (
@@ -61,14 +79,15 @@ def _read_delimited(file: TextIO, path: Path) -> Iterator[Record]:
 
 
 def _fit(file: TextIO, delimiter: str) -> int:
-    """How many of the first records this delimiter splits into one same number of cells."""
+    """How many of the first records it splits into one same number of cells, if half or more."""
     file.seek(0)
     try:
         sample = islice(csv.reader(file, delimiter=delimiter), _SAMPLED_RECORDS)
-        widths = Counter(len(cells) for cells in sample if len(cells) > 1)
+        widths = Counter(len(cells) for cells in sample if cells)
     except csv.Error:
         return 0
-    return max(widths.values(), default=0)
+    alike = max((count for width, count in widths.items() if width > 1), default=0)
+    return alike if alike >= widths[1] else 0
 
 
 def _has_sound_quotes(file: TextIO) -> bool:
@@ -86,7 +105,7 @@ def _read_json_lines(file: TextIO, path: Path) -> Iterator[Record]:
     keys = list({key: None for _, fields in _read_objects(file, path) for key in fields})
     yield Record(0, keys)
     for number, fields in _read_objects(file, path):
-        yield Record(number, [_as_text(fields.get(key)) for key in keys])
+        yield Record(number, [_as_text(fields.get(key)) for key in keys], fields)
 
 
 def _read_objects(file: TextIO, path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -107,6 +126,8 @@ def _read_workbook(path: Path) -> Iterator[Record]:
 
     try:
         with path.open("rb") as file:
+            with zipfile.ZipFile(file) as zipped:
+                check_file_size(sum(part.file_size for part in zipped.infolist()), path)
             with warnings.catch_warnings():
                 # About styles and extensions, which are not read.
                 warnings.simplefilter("ignore")
@@ -119,7 +140,7 @@ def _read_workbook(path: Path) -> Iterator[Record]:
                 message = f"{path} has {len(filled)} sheets. Only {filled[0].title!r} is read."
                 warnings.warn(message, stacklevel=1)
             for number, values in enumerate(filled[0].values if filled else (), start=1):
-                yield Record(number, [_as_text(value) for value in values])
+                yield Record(number, [_as_text(value) for value in values], tuple(values))
     except OSError as error:
         raise TstError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (zipfile.BadZipFile, KeyError, ParseError) as error:

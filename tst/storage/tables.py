@@ -1,6 +1,7 @@
 """Users' tables: a header, wherever it stands, and the rows below it."""
 
 import csv
+import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -12,11 +13,14 @@ from tst.storage.files import atomic_file
 from tst.storage.records import Record, read_records
 
 _HEADER_WITHIN = 20
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Table:
     path: Path
+    # The rows above the header.
+    title: list[Record]
     header: list[str]
     # Read once, and each as wide as the header.
     rows: Iterator[Record]
@@ -44,25 +48,30 @@ def open_table(path: Path, likely_names: Collection[str]) -> Iterator[Table]:
         early = list(islice(records, _HEADER_WITHIN))
         names = {fold(name) for name in likely_names}
 
-        def likelihood(place: int) -> tuple[bool, int, bool]:
-            filled = [fold(cell) for cell in early[place].cells if cell.strip()]
-            return len(filled) > 1, len(names.intersection(filled)), bool(filled)
-
-        place = max(range(len(early)), key=likelihood, default=None)
-        if place is None or not any(likelihood(place)):
+        filled = [[fold(cell) for cell in record.cells if cell.strip()] for record in early]
+        if not any(filled):
             raise TstError(f"{path} is empty.")
-        header = [cell.strip() for cell in early[place].cells]
-        yield Table(path, header, _widen(chain(early[place + 1 :], records), len(header), path))
+        # A title may have two cells, but no data row may be taken for the header.
+        wide = [place for place, cells in enumerate(filled) if len(cells) > 1]
+        place = max(
+            range(wide[1] + 1 if len(wide) > 1 else len(early)),
+            key=lambda i: (len(names.intersection(filled[i])), min(2, len(filled[i]))),
+        )
+        if any(filled[:place]):
+            _log.info(f"The header of {path} is row {early[place].number}.")
+        header = early[place].cells
+        rows = _widen(chain(early[place + 1 :], records), len(header), path)
+        yield Table(path, early[:place], header, rows)
 
 
 def _widen(records: Iterable[Record], width: int, path: Path) -> Iterator[Record]:
-    for number, cells in records:
+    for number, cells, values in records:
         if any(cell.strip() for cell in cells[width:]):
             raise TstError(
                 f"Row {number} of {path} has {len(cells)} cells under {width} headings. "
                 "Put quotes round any text that holds the delimiter."
             )
-        yield Record(number, cells[:width] + [""] * (width - len(cells)))
+        yield Record(number, cells[:width] + [""] * (width - len(cells)), values)
 
 
 def as_inert_cell(text: str) -> str:

@@ -56,7 +56,7 @@ def _read_answers(path: Path, items: dict[str, Any]) -> dict[tuple[str, str], st
     answers, seen = {}, set()
     with open_table(path, [ITEM, *QUESTIONS]) as table:
         places = [table.place_of(name) for name in (ITEM, *QUESTIONS)]
-        for number, cells in table.rows:
+        for number, cells, _ in table.rows:
             item, *given = (fold(cells[place]) for place in places)
             if not item and not any(given):
                 continue

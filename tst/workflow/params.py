@@ -4,6 +4,7 @@ Only the first stage imports this. The others validate just the blocks that they
 new key or method does not make them stale.
 """
 
+import re
 from collections.abc import Collection
 from itertools import product
 from pathlib import Path
@@ -16,6 +17,7 @@ from tst.attributes.retrieval.settings import IndexSettings
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.config import Settings, describe_unknown, parse, resolve
 from tst.corpus.catalog import dataset_names, find_dataset
+from tst.corpus.own_source import OwnSource
 from tst.errors import TstError
 from tst.evaluation.row_names import PUBLISHED, reference_name
 from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
@@ -38,6 +40,7 @@ class _Judges(Settings):
 
 
 class _Corpus(Settings):
+    own: OwnSource | None
     salience: SalienceSettings
     steps: dict[str, PositiveInt | None]
     # Only the keys that are given replace those of judges.neural.
@@ -63,10 +66,14 @@ class Params(Settings):
 
 def check_params(content: dict[str, Any]) -> Params:
     params = parse(Params, content, "")
-    _check_names("datasets", "dataset", params.datasets, dataset_names())
+    own = [name for name, corpus in params.corpora.items() if corpus.own]
+    for name in own:
+        if not re.fullmatch(r"[\w-]+", name):
+            raise TstError(f"corpora: {name!r} may hold only letters, digits, _ and -")
+    _check_names("datasets", "dataset", params.datasets, dataset_names() + own)
     _check_names("methods", "method", params.methods, METHODS)
     _check_names("profile", "profile", [params.profile], params.profiles)
-    _check_names("corpora", "dataset", params.corpora, dataset_names())
+    _check_names("corpora", "dataset", params.corpora, dataset_names() + own)
     trainers = ["classifier", *(name for name in METHODS if not find_method(name).is_baseline)]
     for name, corpus in params.corpora.items():
         _check_names(f"corpora.{name}.steps", "key", corpus.steps, trainers)
@@ -85,6 +92,20 @@ def check_params(content: dict[str, Any]) -> Params:
     return params
 
 
+def check_profile(content: dict[str, Any], name: str, method: str, seed: int) -> dict[str, Any]:
+    """Only what training one method needs."""
+    declaration, profiles = find_method(method), resolve(dict, content, "profiles")
+    if name not in profiles:
+        raise TstError(describe_unknown("profile", name, profiles))
+    if not 0 <= seed < 2**32:
+        raise TstError(f"The seed must be between 0 and 2**32 - 1, not {seed}.")
+    for shared, settings in _SHARED_BLOCKS.items():
+        resolve(settings, content, "profiles", name, shared)
+    block = resolve(_MethodBlock, content, "profiles", name, method)
+    _check_method(declaration, block, f"profiles.{name}.{method}")
+    return dict(profiles[name])
+
+
 def _check_method(method: Method, block: _MethodBlock, key: str) -> None:
     parse(method.train_settings, block.train, f"{key}.train")
     parse(method.transfer_settings, block.transfer, f"{key}.transfer")
@@ -100,15 +121,21 @@ def _check_against_the_data(params: Params) -> None:
     if glove_file is not None and not Path(glove_file).expanduser().is_file():
         raise TstError(f"{key}.index.glove_file: there is no file {glove_file}")
     for name in params.datasets:
-        entry = find_dataset(name)
-        rows = ["copy", *params.methods, *(PUBLISHED + system for system in entry.published)]
-        rows += [reference_name(entry.synthetic)] if entry.test[0].references else []
+        rows = ["copy", *params.methods]
+        if own := params.corpora[name].own:
+            if not Path(own.path).exists():
+                raise TstError(f"corpora.{name}.own.path: there is no {own.path}")
+        else:
+            entry = find_dataset(name)
+            rows += [PUBLISHED + system for system in entry.published]
+            rows += [reference_name(entry.synthetic)] if entry.test[0].references else []
         against = [params.corpora[name].against]
         _check_names(f"corpora.{name}.against", "system", against, dict.fromkeys(rows))
     for method, dataset in product(params.methods, params.datasets):
         attributes = profile[method]["transfer"].get("attributes", {})
         place = f"{key}.{method}.transfer.attributes"
-        _check_names(place, "style", attributes, find_dataset(dataset).train)
+        if not params.corpora[dataset].own:
+            _check_names(place, "style", attributes, find_dataset(dataset).train)
         if steps := params.corpora[dataset].steps.get(method):
             overridden = profile[method]["train"] | {"steps": steps}
             place = f"corpora.{dataset}.steps.{method}"

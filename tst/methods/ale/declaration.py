@@ -9,4 +9,5 @@ ALE = Method(
     load="tst.methods.ale.rewriting:LatentEditor",
     train_settings=AutoencoderTraining,
     transfer_settings=Editing,
+    stronger=tuple({"rule": "search", "reencode": True, "threshold": x} for x in (0.1, 0.03, 0.01)),
 )

@@ -25,6 +25,9 @@ class LatentEditor(WordRewriter):
         model = LatentModel(sizes, len(self.vocabulary), len(self.styles))
         self._model = load_weights(model, folder / TRAINED)
 
+    def configure(self, settings: Editing) -> None:
+        self._settings = settings
+
     def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
         def decode(parts: list[Words]) -> list[list[int]]:
             autoencoder = self._model.autoencoder

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tst.attributes.attention import AttentionDeleter
 from tst.attributes.classifier import StyleClassifier
@@ -39,14 +39,9 @@ class _Rewriter:
     def __init__(self, folder: Path, settings: Decoding) -> None:
         manifest = read_model(folder / TRAINED)
         self.styles = manifest.styles
-        self._settings = settings
         self._classifier = StyleClassifier.load(folder / "classifier")
-        self._deleter = load_deleter(folder / "deleter", self._classifier)
-        if settings.gamma is not None:
-            chosen = read_model(folder / "deleter").settings
-            self._deleter = AttentionDeleter(
-                self._classifier, chosen["layer"], chosen["head"], settings.gamma
-            )
+        self._trained_deleter = load_deleter(folder / "deleter", self._classifier)
+        self._head = read_model(folder / "deleter").settings
         self._generator = Generator.load(folder / TRAINED, self.styles)
         self._vocabulary = self._generator.vocabulary
         words = read_json(folder / TRAINED / "words.json")
@@ -55,6 +50,13 @@ class _Rewriter:
         self._respellings = find_respellings(self._vocabulary, words)
         # A training example holds its sentence twice, and at most four markers.
         self._longest_sentence = (manifest.details["max_tokens"] - 4) // 2
+        self.configure(settings)
+
+    def configure(self, settings: Any) -> None:
+        self._settings, self._deleter = settings, self._trained_deleter
+        if settings.gamma is not None:
+            layer, head = self._head["layer"], self._head["head"]
+            self._deleter = AttentionDeleter(self._classifier, layer, head, settings.gamma)
 
     def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
         def rewrite(parts: Sequence[Words]) -> list[Words]:
@@ -111,6 +113,9 @@ class GuidedRewriter(_Rewriter):
     def __init__(self, folder: Path, settings: GuidedDecoding) -> None:
         super().__init__(folder, settings)
         self._index = Index.load(folder / "index")
+
+    def configure(self, settings: GuidedDecoding) -> None:
+        super().configure(settings)
         self._given = {style: words_of(text) for style, text in settings.attributes.items()}
         for style, words in self._given.items():
             if style not in self.styles:

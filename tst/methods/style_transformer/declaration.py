@@ -11,4 +11,5 @@ STYLE_TRANSFORMER = Method(
     transfer_settings=Interpolation,
     trains_on=("classifier",),
     transfers_with=("classifier",),
+    stronger=tuple({"ratio": ratio} for ratio in (1.2, 1.5, 2.0, 3.0)),
 )

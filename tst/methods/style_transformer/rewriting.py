@@ -26,6 +26,9 @@ class StyleTransformer(WordRewriter):
         generator = Generator(sizes, len(self.vocabulary), len(self.styles))
         self.generator = load_weights(generator, folder / TRAINED)
 
+    def configure(self, settings: Interpolation) -> None:
+        self._ratio = settings.ratio
+
     def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
         def decode(parts: list[Words]) -> list[list[int]]:
             generator, batch = self.generator, self.batch_of(parts)

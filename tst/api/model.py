@@ -1,0 +1,80 @@
+"""`tst.load`, and the model that it returns."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, overload
+
+from tst.api.paths import StrPath
+from tst.config import describe_unknown
+from tst.errors import TstError
+from tst.methods.passages import PassageRewriter, Rewrite
+from tst.storage.limits import check_text_length
+from tst.storage.tables import fold
+
+# As a source: a style that the model does not know, such as plain statement of fact.
+OTHER = "other"
+_TEXTS_PER_BATCH = 256
+
+
+class StyleModel:
+    """A trained model. `styles`, `method` and `scores` describe it."""
+
+    def __init__(self, path: StrPath) -> None:
+        self._passages = PassageRewriter(Path(path))
+        manifest = self._passages.model.manifest
+        self.styles: list[str] = manifest.styles
+        self.method: str = manifest.kind
+        self.scores: dict[str, float] = manifest.scores
+
+    @overload
+    def transfer(self, texts: str, to: str, **options: Any) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def transfer(self, texts: Iterable[str], to: str, **options: Any) -> list[str]: ...
+    def transfer(self, texts: str | Iterable[str], to: str, **options: Any) -> str | list[str]:
+        """One rewrite per text, in order. The options are those of `rewrite`."""
+        rewrites = [one.text for one in self.rewrite(texts, to, **options)]
+        return rewrites[0] if isinstance(texts, str) else rewrites
+
+    def rewrite(
+        self,
+        texts: str | Iterable[str],
+        to: str,
+        *,
+        source: str | None = None,
+        strength: float = 0.5,
+        attributes: str | None = None,
+    ) -> list[Rewrite]:
+        """As `transfer`, with each text's target-style `probability` and `status`.
+
+        Without a `source` style, sentences that already have the target style are left alone.
+        `strength` runs from 0, which changes nothing, to 1. `attributes` are words for g-gst to use.
+        """
+        target = self._style(to, self.styles)
+        origin = None if source is None else self._style(source, [*self.styles, OTHER])
+        if not 0 <= strength <= 1:
+            raise TstError(f"The strength must be between 0 and 1, not {strength}.")
+        changes = {} if attributes is None else {"attributes": {target: attributes}}
+        if changes and not hasattr(self._passages.model.settings, "attributes"):
+            raise TstError(f"Only g-gst takes attributes, and this model is {self.method}.")
+        listed = [texts] if isinstance(texts, str) else list(texts)
+        for number, text in enumerate(listed, start=1):
+            if not isinstance(text, str):
+                raise TstError(f"Text {number} is {text!r}, not a string.")
+            check_text_length(text, f"Text {number}")
+        rewrites = []
+        for start in range(0, len(listed), _TEXTS_PER_BATCH):
+            batch = listed[start : start + _TEXTS_PER_BATCH]
+            rewrites += self._passages.rewrite(batch, origin, target, strength, changes)
+        return rewrites
+
+    @staticmethod
+    def _style(name: str, choices: list[str]) -> str:
+        for choice in choices:
+            if fold(choice) == fold(str(name)):
+                return choice
+        raise TstError(describe_unknown("style", name, choices))
+
+
+def load(path: StrPath) -> StyleModel:
+    """Open a model folder. Needs no network."""
+    return StyleModel(path)

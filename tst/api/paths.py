@@ -1,0 +1,5 @@
+"""How callers name files."""
+
+import os
+
+StrPath = str | os.PathLike[str]

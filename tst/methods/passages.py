@@ -1,0 +1,129 @@
+"""Text as people type it, rewritten sentence by sentence with any method."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from tst.attributes.classifier import StyleClassifier
+from tst.methods.model import Model
+from tst.methods.parts import divide
+from tst.storage.files import read_json
+from tst.text.edits import find_edits
+from tst.text.protection import Sentence
+from tst.text.sentences import split_sentences
+from tst.text.tokens import Token, Words, tokenize
+from tst.text.typesetting import apply_edits
+
+# Longer sentences are judged and rewritten in pieces, so that the classifier reads every word.
+_MAX_TOKENS = 40
+
+
+class Rewrite(NamedTuple):
+    text: str
+    # That `text` has the target style. None when it has no word.
+    probability: float | None
+    status: Literal["rewritten", "already in that style", "not rewritten"]
+
+
+@dataclass
+class _Draft:
+    """The best version of one sentence so far."""
+
+    sentence: Sentence
+    text: str
+    probability: float = 0.0
+    has_style: bool = False
+
+
+class PassageRewriter:
+    def __init__(self, folder: Path) -> None:
+        self.model = Model(folder)
+        self._classifier = StyleClassifier.load(folder / "classifier")
+        self._plain_words = frozenset(read_json(folder / "lexicon" / "plain-words.json"))
+
+    def rewrite(
+        self,
+        texts: Sequence[str],
+        source: str | None,
+        target: str,
+        strength: float,
+        changes: dict[str, Any],
+    ) -> list[Rewrite]:
+        """A rewrite is kept only if the classifier prefers it, so accuracy rises with strength."""
+        by_text = [self._drafts(text) for text in texts]
+        drafts = [draft for group in by_text for draft in group]
+        verdicts = self._judge([draft.sentence.words for draft in drafts], target)
+        for draft, verdict in zip(drafts, verdicts, strict=True):
+            draft.probability, draft.has_style = verdict
+            # The user's word on the source style overrules the classifier's.
+            draft.has_style = draft.has_style if source is None else source == target
+
+        stronger = self.model.declaration.stronger
+        retries = stronger[: max(0, math.ceil((2 * strength - 1) * len(stronger)))]
+        for settings in [{}, *retries] if strength > 0 else []:
+            if waiting := [draft for draft in drafts if not draft.has_style]:
+                rewriter = self.model.rewriter_with(settings | changes)
+                words = [draft.sentence.words for draft in waiting]
+                self._improve(waiting, rewriter.transfer(words, source, target), target, strength)
+        return [_assemble(text, group) for text, group in zip(texts, by_text, strict=True)]
+
+    def _drafts(self, text: str) -> list[_Draft]:
+        pieces = [piece for tokens in split_sentences(text) for piece in _in_pieces(tokens)]
+        sentences = [Sentence.of(text, tokens, self._plain_words) for tokens in pieces]
+        return [_Draft(one, _as_typed(one)) for one in sentences if _has_letter(one.words)]
+
+    def _improve(
+        self, drafts: list[_Draft], rewrites: list[Words], target: str, strength: float
+    ) -> None:
+        texts = [
+            apply_edits(draft.sentence, find_edits(draft.sentence, words))
+            for draft, words in zip(drafts, rewrites, strict=True)
+        ]
+        read = [Sentence.of(text, tokenize(text), ()).words for text in texts]
+        verdicts = self._judge(read, target)
+        for draft, text, words, verdict in zip(drafts, texts, read, verdicts, strict=True):
+            changed = 1 - SequenceMatcher(None, draft.sentence.words, words, False).ratio()
+            is_allowed = changed > 0 and (strength >= 0.5 or changed <= strength)
+            if is_allowed and _has_letter(words) and verdict[0] > draft.probability:
+                draft.text, (draft.probability, draft.has_style) = text, verdict
+
+    def _judge(self, sentences: list[Words], target: str) -> list[tuple[float, bool]]:
+        scores, column = (
+            self._classifier.log_probabilities(sentences),
+            self._classifier.styles.index(target),
+        )
+        is_likeliest = (scores.argmax(-1) == column).tolist()
+        return list(zip(scores[:, column].exp().tolist(), is_likeliest, strict=True))
+
+
+def _in_pieces(tokens: list[Token]) -> list[list[Token]]:
+    parts = divide([token.word for token in tokens], lambda words: len(words) <= _MAX_TOKENS)
+    return [tokens[start:end] for start, end in pairwise([0, *accumulate(map(len, parts))])]
+
+
+def _as_typed(sentence: Sentence) -> str:
+    return sentence.text[sentence.tokens[0].start : sentence.tokens[-1].end]
+
+
+def _has_letter(words: Words) -> bool:
+    return any(character.isalpha() for word in words for character in word)
+
+
+def _assemble(text: str, drafts: list[_Draft]) -> Rewrite:
+    if not drafts:
+        return Rewrite(text, None, "not rewritten")
+    rewritten, end = "", 0
+    for draft in drafts:
+        rewritten += text[end : draft.sentence.tokens[0].start] + draft.text
+        end = draft.sentence.tokens[-1].end
+    rewritten += text[end:]
+    total = sum(draft.probability * len(draft.sentence.shown) for draft in drafts)
+    probability = total / sum(len(draft.sentence.shown) for draft in drafts)
+    if rewritten != text:
+        return Rewrite(rewritten, probability, "rewritten")
+    had_style = all(draft.has_style for draft in drafts)
+    return Rewrite(text, probability, "already in that style" if had_style else "not rewritten")

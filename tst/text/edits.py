@@ -1,0 +1,56 @@
+"""Finds what a model changed in a sentence, and which of those changes may be made."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from tst.text.protection import Sentence, is_specific
+from tst.text.tokens import Words
+
+# From this likeness on, a new word is taken for a garbled copy of a protected one.
+_GARBLED = 0.65
+
+
+class Edit(NamedTuple):
+    """`words` go before the token at `place`, and the `removed` tokens go."""
+
+    place: int
+    removed: list[int]
+    words: Words
+
+
+def find_edits(sentence: Sentence, rewrite: Words) -> list[Edit]:
+    """No edit removes or repeats a protected token, or adds a number or a placeholder."""
+    guarded = [sentence.tokens[i].word for i in sentence.protected]
+    edits = []
+    for place, old, new in _differences(sentence, rewrite):
+        free = [i for i in old if i not in sentence.protected]
+        fresh = [word for word in new if not _is_barred(word, guarded)]
+        # With a barred word and nothing that it stood for, the rest would read as a fragment.
+        is_fragment = len(fresh) < len(new) and len(free) == len(old)
+        if not is_fragment and (free or not old):
+            edits.append(Edit(free[0] if free else place, free, fresh))
+    return edits
+
+
+def _differences(sentence: Sentence, rewrite: Words) -> Iterator[tuple[int, list[int], Words]]:
+    shown, words = sentence.shown, sentence.words
+    matcher = SequenceMatcher(None, words, rewrite, autojunk=False)
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
+        old, new = shown[start:end], rewrite[new_start:new_end]
+        if tag == "replace" and len(old) == len(new):
+            yield from ((i, [i], [word]) for i, word in zip(old, new, strict=True))
+        elif tag != "equal":
+            yield shown[start - 1] + 1 if start else shown[0] if shown else 0, old, new
+
+
+def _is_barred(word: str, guarded: Words) -> bool:
+    return is_specific(word) or any(
+        word == one
+        or (
+            len(word) > 2
+            and SequenceMatcher(None, word, one).ratio() >= _GARBLED
+            and word[0] == one[0]
+        )
+        for one in guarded
+    )
