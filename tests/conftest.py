@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests import tiny_models, toy
+from tests import own_text, tiny_models, toy
+from tests.command import tst
 from tst.attributes.retrieval.settings import IndexSettings
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.corpus.catalog import find_dataset
@@ -97,3 +98,18 @@ def artefacts(tmp_path_factory, bert):
     delete(tokens, classifier, deleter, rule, 0, contents)
     build_index(contents, IndexSettings(retriever="tfidf", encoder=bert, glove_file=None), index)
     return paths
+
+
+@pytest.fixture(scope="session")
+def own_files(tmp_path_factory, bert, gpt2):
+    folder = tmp_path_factory.mktemp("own")
+    own_text.write_own_files(folder, bert, gpt2)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def own_model(own_files):
+    """A folder that was moved after `tst train`, and what the command printed."""
+    options = f"--method g-gst --params {own_files}/params.yaml"
+    outcome = tst(f"train {own_files}/data.csv --out {own_files}/model {options}")
+    return (own_files / "model").rename(own_files / "moved"), outcome

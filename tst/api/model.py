@@ -47,7 +47,7 @@ class StyleModel:
         """As `transfer`, with each text's target-style `probability` and `status`.
 
         Without a `source` style, sentences that already have the target style are left alone.
-        `strength` runs from 0, which changes nothing, to 1. `attributes` are words for g-gst to use.
+        `strength` runs from 0, which changes nothing, to 1. `attributes` are words for g-gst.
         """
         target = self._style(to, self.styles)
         origin = None if source is None else self._style(source, [*self.styles, OTHER])

@@ -118,8 +118,9 @@ def _gap(sentence: Sentence, before: _Piece, after: _Piece, is_in_quotes: bool) 
     if after.word in _CLITICS:
         return ""
     if after.word in _CLOSERS or (after.word == '"' and is_in_quotes):
-        # A mark is spaced like the one that stood there.
-        return gap_before(after.place) if is_mark(after.place) else ""
+        # A new mark is spaced like the sentence's last one.
+        marks = [i for i, token in enumerate(tokens) if token.word in _CLOSERS]
+        return gap_before(after.place if after.is_kept else max(marks, default=0))
     if before.is_kept and is_mark(before.place) and before.word not in _CLOSERS:
         if before.place + 1 < len(tokens) and not is_mark(before.place + 1):
             return gap_before(before.place + 1)

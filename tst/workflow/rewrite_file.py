@@ -47,7 +47,7 @@ def rewrite_table(rewrite: RewriteAll, path: Path, column: str | None, out: Path
         place = find_text_column(table, [row.cells for row in sample], column)
         if place is None:
             raise TstError(
-                f"Cannot tell the text in {path}. {table.list_columns()} Name it with --text-column."
+                f"Cannot tell the text in {path}. {table.list_columns()} Give --text-column."
             )
         if not column and len(table.header[place].split()) > 3:
             raise TstError(f"{path} seems to have no header. Add one, or pipe in plain lines.")

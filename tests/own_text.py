@@ -1,0 +1,29 @@
+"""The toy corpus as a user would have it, and tiny settings for it."""
+
+from ruamel.yaml import YAML
+
+from tests import toy
+from tst.config import read_yaml
+from tst.storage.files import write_lines
+from tst.storage.source_code import ROOT
+
+HARD = "The soup at Zoë's was VILE. Order #4471 took 45 minutes 😡\nMail a.b@c.org: my tea is foul!"
+SURVIVORS = ["Zoë", "#4471", "45", "😡", "\n", "a.b@c.org"]
+
+
+def write_own_files(folder, bert, gpt2):
+    rows = [
+        f"{line[:-2].capitalize()}{line[-1]},{style.title()}"
+        for style, lines in toy.CORPUS.items()
+        for line in lines
+    ]
+    write_lines(folder / "data.csv", ["Review,Mood", *rows])
+    params = read_yaml(ROOT / "params.yaml")
+    cpu = params["profiles"]["cpu"]
+    cpu["classifier"] = toy.fine_tuning(bert, batch_size=6, learning_rate=2e-3)
+    for method in ("b-gst", "g-gst"):
+        cpu[method]["train"] |= toy.fine_tuning(gpt2, batch_size=6)
+    for method in ("style-transformer", "ale"):
+        cpu[method]["train"] |= toy.from_scratch(steps=120)
+    cpu["style-transformer"]["train"] |= {"pretraining_steps": 110, "pretraining_rate": 8e-3}
+    YAML().dump(params, folder / "params.yaml")
