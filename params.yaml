@@ -224,26 +224,26 @@ profiles:
         tie_embeddings: true
         min_count: 12
         max_words: 18
-        word_drop: 0.15
+        word_drop: 0.02
         unknown_share: 0.01
-        word_swap: 0.0
+        word_swap: 0.8
         discriminator: multi-class
-        pretraining_steps: 1500
+        pretraining_steps: 5000
         pretraining_rate: 1.5e-3
         pretrain_discriminator: true
-        steps: 4000
+        steps: 5900
         batch_size: 64
         learning_rate: 3e-4
-        discriminator_rate: 3e-4
+        discriminator_rate: 5e-4
         rate_decay: linear
         warmup: 0.05
         weight_decay: 0.0
         max_gradient_norm: 5.0
         discriminator_updates: 1
         generator_updates: 1
-        self_weight: 0.25
-        cycle_weight: 0.5
-        style_weight: 3.0
+        self_weight: 0.5
+        cycle_weight: 0.25
+        style_weight: 2.0
         temperature: 1.0
         validate_every: 100
         dev_sentences_per_style: 250

@@ -7,8 +7,9 @@ from tests import toy
 from tst.errors import TstError
 from tst.methods.model import Model
 from tst.methods.seq2seq.batch import Batch
+from tst.methods.seq2seq.vocabulary import END
 from tst.methods.style_transformer.losses import Adversaries, Lesson
-from tst.methods.style_transformer.noise import swap_words
+from tst.methods.style_transformer.noise import WordSwapper
 from tst.methods.style_transformer.train_settings import AdversarialTraining
 from tst.methods.style_transformer.training import AdversarialTask
 from tst.training.checkpoints import read_group, read_progress
@@ -67,7 +68,7 @@ def test_unknown_words_and_long_sentences_survive(trained):
 
 def untrained(**changes):
     torch.manual_seed(0)
-    network = Adversaries(AdversarialTraining(**adversarial(**changes)), words=12, styles=3)
+    network = Adversaries(AdversarialTraining(**adversarial(**changes)), 12, [[[2]], [[5]], [[7]]])
     x = Batch.of([[2, 3, 4], [5, 6]], torch.device("cpu"))
     return network.double(), Lesson(x, torch.tensor([0, 1]), torch.tensor([2, 2]))
 
@@ -104,13 +105,18 @@ def test_the_discriminators_labels(discriminator, labels):
     assert all(weight.grad is None for weight in network.generator.parameters())
 
 
-def test_swapped_words_keep_their_position_and_every_sentence_its_length():
-    batch = Batch.of([[2, 3, 4], [5, 6]] * 500, torch.device("cpu"))
+@pytest.mark.parametrize(("positions", "longest"), [(4, 4), (5, 5)])
+def test_only_telling_words_are_swapped_and_for_the_donors(positions, longest):
+    # Words 2 and 3 are neutral, and 4, 5 and 6 each belong to one style.
+    swap = WordSwapper([[[2, word, 3]] * 5000 for word in (4, 5, 6)], 7, positions)
+    own = torch.zeros(2000, dtype=torch.long)
     torch.manual_seed(0)
-    ids = swap_words(batch, 0.2).ids
-    assert [set(column.tolist()) for column in ids[0::2].T] == [{2, 5}, {3, 6}, {4}, {0}]
-    assert [set(column.tolist()) for column in ids[1::2].T] == [{2, 5}, {3, 6}, {0}, {0}]
-    assert (ids != batch.ids)[:, :2].double().mean().item() == pytest.approx(0.2, abs=0.03)
+    noised = swap(Batch.of([[2, 4, 3]] * 2000, own.device), own, own + 2, share=0.5)
+    rows = [ids[mask].tolist() for ids, mask in zip(*noised, strict=True)]
+    assert {tuple(word for word in row if word not in (4, 6)) for row in rows} == {(2, 3, END)}
+    assert fmean(4 in row for row in rows) == pytest.approx(0.5, abs=0.04)
+    assert (min(map(len, rows)), max(map(len, rows))) == (3, longest)
+    assert {row[-1] for row in rows} == {END}
 
 
 def test_a_nan_stops_the_run_and_keeps_the_last_checkpoint(artefacts, tmp_path, monkeypatch):

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import torch
 from torch import nn
-from torch.nn.functional import embedding
+from torch.nn.functional import embedding, pad
 
 from tst.methods.seq2seq.batch import Batch
 from tst.methods.seq2seq.layers import Memory
 from tst.methods.style_transformer.discriminator import Claims, Discriminator
 from tst.methods.style_transformer.generator import Generator
-from tst.methods.style_transformer.noise import swap_words
+from tst.methods.style_transformer.noise import WordSwapper
 from tst.methods.style_transformer.soft_sampling import SoftSentences, sample_softly
 from tst.methods.style_transformer.train_settings import AdversarialTraining
 
@@ -22,15 +22,20 @@ class Lesson(NamedTuple):
 
 
 class Adversaries(nn.Module):
-    def __init__(self, settings: AdversarialTraining, words: int, styles: int) -> None:
+    def __init__(
+        self, settings: AdversarialTraining, words: int, train: list[list[list[int]]]
+    ) -> None:
         super().__init__()
+        styles = len(train)
+        self.swap = WordSwapper(train, words, settings.max_words + 1)
         self.settings = settings
         self.generator = Generator(settings, words, styles)
         self.discriminator = Discriminator(settings, words, styles)
 
     def self_loss(self, lesson: Lesson) -> torch.Tensor:
-        noised = swap_words(lesson.x, self.settings.word_swap).drop_words(self.settings.word_drop)
-        return self.generator.reconstruction_loss(self._read(noised, lesson.s), lesson.x)
+        x, s, t = lesson
+        noised = self.swap(x, s, t, self.settings.word_swap).drop_words(self.settings.word_drop)
+        return self.generator.reconstruction_loss(self._read(noised, s), x)
 
     def cycle_and_style_losses(self, lesson: Lesson) -> tuple[torch.Tensor, torch.Tensor]:
         x, s, t = lesson
@@ -60,10 +65,10 @@ class Adversaries(nn.Module):
         return loss / len(s)
 
     def pretraining_discriminator_loss(self, lesson: Lesson) -> torch.Tensor:
-        """Swapped words stand in for fakes, while the generator can only copy."""
+        """Sentences with the right style's words in the wrong places stand in for fakes."""
         x, s, _ = lesson
-        swapped = swap_words(x, self.settings.word_swap)
-        is_intact = (swapped.ids == x.ids).all(dim=1)
+        swapped = self.swap(x, s, s, self.settings.word_swap)
+        is_intact = (pad(swapped.ids, (0, x.ids.shape[1] - swapped.ids.shape[1])) == x.ids).all(1)
         loss: torch.Tensor = self.discriminator(swapped, Claims(s, is_intact)) / len(s)
         return self.real_text_loss(lesson) + loss
 

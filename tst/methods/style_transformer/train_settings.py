@@ -8,7 +8,7 @@ from tst.methods.seq2seq.settings import FromScratch
 
 
 class AdversarialTraining(FromScratch):
-    word_swap: float = Field(ge=0, lt=1)
+    word_swap: float = Field(ge=0, le=1)
     discriminator: Literal["multi-class", "conditional"]
     discriminator_rate: float = Field(gt=0)
     pretraining_steps: int = Field(ge=0)

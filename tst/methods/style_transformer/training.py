@@ -33,7 +33,7 @@ class AdversarialTask:
     def __init__(
         self, corpus: Corpus, classifier: StyleClassifier, settings: AdversarialTraining, seed: int
     ) -> None:
-        self.network = Adversaries(settings, len(corpus.vocabulary), len(corpus.train))
+        self.network = Adversaries(settings, len(corpus.vocabulary), corpus.train)
         self._corpus, self._classifier, self._settings = corpus, classifier, settings
         self._batches = BalancedBatches(corpus.lengths, settings.batch_size, seed)
 
