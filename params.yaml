@@ -277,11 +277,11 @@ profiles:
         dev_sentences_per_style: 250
       transfer:
         rule: search
-        step_size: 1.0
-        steps: 5
+        step_size: 0.5
+        steps: 1
         decay: 0.9
-        tries: 6
-        threshold: 0.001
+        tries: 8
+        threshold: 0.1
         reencode: true
       sweep:
         rule: fixed
