@@ -1,7 +1,7 @@
 # docs/parameters.md describes every key.
 datasets: [demo]
 profile: quick
-methods: [copy, retrieve-only, template, b-gst, g-gst]
+methods: [copy, retrieve-only, template, style-transformer, ale, b-gst, g-gst]
 seed: 0
 
 # Outside the profiles, so that every run on a dataset faces the same judges.
@@ -72,26 +72,26 @@ profiles:
         tie_embeddings: true
         min_count: 3
         max_words: 30
-        word_drop: 0.15
+        word_drop: 0.0
         unknown_share: 0.01
-        word_swap: 0.0
+        word_swap: 0.9
         discriminator: multi-class
         pretraining_steps: 400
-        pretraining_rate: 1.5e-3
+        pretraining_rate: 4e-3
         pretrain_discriminator: true
-        steps: 800
+        steps: 650
         batch_size: 32
-        learning_rate: 3e-4
-        discriminator_rate: 3e-4
+        learning_rate: 1e-3
+        discriminator_rate: 2e-3
         rate_decay: linear
         warmup: 0.05
         weight_decay: 0.0
         max_gradient_norm: 5.0
         discriminator_updates: 1
         generator_updates: 1
-        self_weight: 0.25
-        cycle_weight: 0.5
-        style_weight: 3.0
+        self_weight: 0.5
+        cycle_weight: 0.25
+        style_weight: 4.0
         temperature: 1.0
         validate_every: 50
         dev_sentences_per_style: 100
@@ -104,37 +104,37 @@ profiles:
         width: 128
         heads: 4
         layers: 2
-        feed_forward: 256
+        feed_forward: 128
         dropout: 0.0
         tie_embeddings: true
         min_count: 3
         max_words: 30
-        word_drop: 0.0
+        word_drop: 0.15
         unknown_share: 0.01
         centre_latent: true
         label_smoothing: 0.1
-        steps: 800
-        batch_size: 64
-        learning_rate: 1.5e-3
-        classifier_rate: 1e-3
+        steps: 1300
+        batch_size: 48
+        learning_rate: 3e-3
+        classifier_rate: 2e-3
         rate_decay: linear
         warmup: 0.05
         weight_decay: 0.0
         max_gradient_norm: 1.0
-        validate_every: 200
+        validate_every: 260
         dev_sentences_per_style: 100
       transfer:
         rule: search
         step_size: 1.0
-        steps: 5
+        steps: 1
         decay: 0.9
-        tries: 6
-        threshold: 0.001
+        tries: 12
+        threshold: 0.1
         reencode: true
       sweep:
         rule: fixed
         steps: 1
-        step_size: [0, 0.5, 2, 3, 4, 5]
+        step_size: [0, 2, 4, 6, 9, 12]
     b-gst:
       train:
         model: distilbert/distilgpt2
