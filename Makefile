@@ -23,7 +23,7 @@ score: install
 	$(IN_VENV) python -m scripts.score --dataset "$(call given,DATASET)"
 
 test: install
-	$(IN_VENV) python -m pytest
+	$(IN_VENV) OMP_NUM_THREADS=1 python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(IN_VENV) ruff check .

@@ -25,6 +25,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    # The pipeline's tests take longer than all others together, so one worker starts on them.
+    items.sort(key=lambda item: item.path.name != "test_pipeline.py")
+
+
 def _required(variable, purpose):
     if not os.environ.get(variable):
         pytest.skip(f"set {variable} to {purpose}")
@@ -110,6 +115,6 @@ def own_files(tmp_path_factory, bert, gpt2):
 @pytest.fixture(scope="session")
 def own_model(own_files):
     """A folder that was moved after `tst train`, and what the command printed."""
-    options = f"--method g-gst --params {own_files}/params.yaml"
+    options = f"--method style-transformer --params {own_files}/params.yaml"
     outcome = tst(f"train {own_files}/data.csv --out {own_files}/model {options}")
     return (own_files / "model").rename(own_files / "moved"), outcome

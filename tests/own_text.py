@@ -13,17 +13,18 @@ SURVIVORS = ["Zoë", "#4471", "45", "😡", "\n", "a.b@c.org"]
 
 def write_own_files(folder, bert, gpt2):
     rows = [
-        f"{line[:-2].capitalize()}{line[-1]},{style.title()}"
+        f"{(opening + line[:-2]).capitalize()}{line[-1]},{style.title()}"
+        for opening in ("", "so ", "and ", "but ")
         for style, lines in toy.CORPUS.items()
         for line in lines
     ]
     write_lines(folder / "data.csv", ["Review,Mood", *rows])
     params = read_yaml(ROOT / "params.yaml")
     cpu = params["profiles"]["cpu"]
-    cpu["classifier"] = toy.fine_tuning(bert, batch_size=6, learning_rate=2e-3)
+    cpu["classifier"] = toy.fine_tuning(bert, batch_size=18, learning_rate=5e-3)
     for method in ("b-gst", "g-gst"):
-        cpu[method]["train"] |= toy.fine_tuning(gpt2, batch_size=6)
-    for method in ("style-transformer", "ale"):
-        cpu[method]["train"] |= toy.from_scratch(steps=120)
-    cpu["style-transformer"]["train"] |= {"pretraining_steps": 110, "pretraining_rate": 8e-3}
+        cpu[method]["train"] |= toy.fine_tuning(gpt2, batch_size=12, steps=60)
+    cpu["ale"]["train"] |= toy.from_scratch(steps=120)
+    adversarial = {"pretraining_steps": 390, "pretraining_rate": 8e-3, "word_drop": 0.0}
+    cpu["style-transformer"]["train"] |= toy.from_scratch() | adversarial
     YAML().dump(params, folder / "params.yaml")

@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 import torch
 
+import tst
 from tests import toy
 from tst.attributes.deletion import Deletion, read_deletions, write_deletions
 from tst.errors import TstError
@@ -59,6 +60,8 @@ def test_g_gst_uses_the_users_attributes(guided, artefacts, tmp_path, word):
     package(guided / "trained", artefacts, decoding, tmp_path / "m")
     rewrites = Model(tmp_path / "m").transfer(["the coat was grim ."], "happy")
     assert rewrites == [f"the coat was {word} ."]
+    typed = tst.load(guided).transfer("The coat was grim.", "happy", attributes=word)
+    assert typed == f"The coat was {word}."
 
 
 def test_unknown_styles_list_the_known(guided, artefacts, tmp_path):

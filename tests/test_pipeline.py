@@ -14,7 +14,7 @@ from tests import tiny_models
 from tst.config import read_yaml
 from tst.corpus.demo.generator import generate_demo
 from tst.storage.digests import digest_files_in
-from tst.storage.files import read_json, read_lines
+from tst.storage.files import read_json, read_lines, write_lines
 from tst.storage.source_code import ROOT
 
 LEARNED = ["style-transformer", "ale", "b-gst", "g-gst"]
@@ -236,6 +236,19 @@ def test_bad_params_fail_before_any_work(project, key, value, message):
     assert message in output
     assert "Traceback" not in output
     assert stages_run(output) == {"check"}
+
+
+def test_a_users_file_is_a_private_dataset_that_dvc_watches(project):
+    corpus = read_yaml(project.root / "params.yaml")["corpora"]["demo"]
+    project.set("corpora.mine", corpus | {"own": {"path": "corpora/mine.csv"}})
+    project.set("datasets", ["mine"])
+    rows = [f"Text {n}.,{'ab'[n % 2]}/c" for n in range(120)]
+    for count in (60, 120):
+        write_lines(project.root / "corpora/mine.csv", ["text,style", *rows[:count]])
+        project.run("dvc repro published@mine")
+        splits = read_json(project.root / "metrics/mine/splits.json")
+        assert splits["test"] == {"a_c": count / 20, "b_c": count / 20}
+    assert read_json(project.root / "data/mine/traits.json")["private"]
 
 
 def test_push_and_pull_with_a_folder_remote(project, tmp_path):

@@ -26,12 +26,12 @@ def test_training_ends_with_scores_rewrites_and_a_described_folder(own_model):
     assert "Text is column 'Review', and style 'Mood'" in error
     assert "held-out sentences" in output and "\ncalm: " in output
     manifest = read_json(folder / "model.json")
-    assert (manifest["kind"], manifest["styles"]) == ("g-gst", list(toy.ADJECTIVES))
+    assert (manifest["kind"], manifest["styles"]) == ("style-transformer", list(toy.ADJECTIVES))
     assert manifest["scores"]["accuracy"] >= 80
     assert manifest["data_fingerprint"] and manifest["settings"]["train"]["seed"] == 0
 
 
-@pytest.mark.parametrize("method", ["copy", "template", "style-transformer", "ale", "b-gst"])
+@pytest.mark.parametrize("method", ["copy", "template", "ale", "b-gst", "g-gst"])
 def test_every_method_trains_and_spares_names_and_numbers(own_files, method):
     model = library.train(
         own_files / "data.csv", "model", method=method, params=own_files / "params.yaml"

@@ -55,11 +55,6 @@ def test_strength_runs_from_no_change_to_the_most_accurate(model):
     assert means == sorted(means) and means[-1] > 0.8
 
 
-def test_attributes_guide_g_gst(model):
-    for word in toy.ADJECTIVES["happy"]:
-        assert model.transfer("My tea is foul!", "happy", attributes=word) == f"My tea is {word}!"
-
-
 def test_lines_keep_their_places_and_ends(transfer, tmp_path):
     (tmp_path / "in.txt").write_bytes("The soup was vile.\r\n\r\n😡".encode("utf-16"))
     assert transfer("in.txt --out out.txt").status == 0
@@ -105,6 +100,7 @@ def test_workbooks_and_json_keep_their_types(transfer, tmp_path):
         ("in.txt --to sad", "unknown style 'sad'; choose from: angry, calm, happy"),
         ("in.txt --from sad", "choose from: angry, calm, happy, other"),
         ("in.txt --strength 2", "between 0 and 1, not 2"),
+        ("in.txt --attributes fine", "Only g-gst takes attributes"),
         ("in.txt --out ./in.txt", "is the input"),
         ("absent.txt", "no file absent.txt"),
         ("in.txt --text-column x", "no column 'x'"),

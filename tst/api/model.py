@@ -27,7 +27,7 @@ class StyleModel:
         self.scores: dict[str, float] = manifest.scores
 
     @overload
-    def transfer(self, texts: str, to: str, **options: Any) -> str: ...  # type: ignore[overload-overlap]
+    def transfer(self, texts: str, to: str, **options: Any) -> str: ...
     @overload
     def transfer(self, texts: Iterable[str], to: str, **options: Any) -> list[str]: ...
     def transfer(self, texts: str | Iterable[str], to: str, **options: Any) -> str | list[str]:
