@@ -75,6 +75,7 @@ def test_no_rewrite_loses_a_protected_token_or_adds_a_placeholder(text, rewrite)
             "Order #4471 took 45 minutes! 😡",
         ),
         ("It cost $5, so  bad:(", "it cost , so good : )", "It cost $5, so  good:)"),
+        ("It took 45 minutes.", "it took 45 !", "It took 45 minutes!"),
         ("Not good.", "good .", "Good."),
         ("Good soup.", "not good soup .", "Not good soup."),
         ("Maria is bad.", "sadly she is good .", "Maria is good."),

@@ -31,7 +31,10 @@ class Sentence:
     def of(cls, text: str, tokens: list[Token], plain_words: Collection[str]) -> "Sentence":
         hidden = {i for i, token in enumerate(tokens) if _HIDDEN.search(token.word)}
         numbers = {i for i, token in enumerate(tokens) if is_specific(token.word)}
-        protected = hidden | numbers | _find_names(text, tokens, plain_words)
+        units = {
+            i + 1 for i in numbers if tokens[i].word.isdigit() and _is_alphabetic(tokens, i + 1)
+        }
+        protected = hidden | numbers | units | _find_names(text, tokens, plain_words)
         for i, token in enumerate(tokens):
             if _AFFIX.fullmatch(token.word):
                 touched = {j for j in (i - 1, i + 1) if _touches(tokens, i, j)}
@@ -82,6 +85,10 @@ def _find_names(text: str, tokens: list[Token], plain_words: Collection[str]) ->
             (is_title or i == min(typed) or typed[i].isupper()) and tokens[i].word in plain_words
         )
     }
+
+
+def _is_alphabetic(tokens: list[Token], place: int) -> bool:
+    return place < len(tokens) and tokens[place].word.isalpha()
 
 
 def _touches(tokens: list[Token], first: int, second: int) -> bool:
