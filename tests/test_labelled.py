@@ -71,7 +71,7 @@ def test_a_folder_has_one_file_per_style(tmp_path):
 def test_labels_fold_and_skipped_rows_are_counted(tmp_path, caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("tst"), "handlers", [caplog.handler])
     caplog.set_level(logging.INFO, "tst")
-    (tmp_path / "f.csv").write_text("Text,Label\na,Positive \nb,positive\nc,x\n,x\nd,\n\n")
+    (tmp_path / "f.csv").write_text("Text,Label\na,Positive \nb,\uff50ositive\nc,x\n,x\nd,\n\n")
     assert read_labelled(tmp_path / "f.csv") == {"positive": ["a", "b"], "x": ["c"]}
     assert "1 without text, 1 without a style, 1 empty" in caplog.text
 

@@ -1,5 +1,6 @@
 """The commands, and how they report faults."""
 
+import io
 import logging
 import os
 import sys
@@ -27,6 +28,9 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [logging.StreamHandler()], False
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A narrow locale must not lose a finished table.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = app(sys.argv[1:] or ["--help"], "tst", standalone_mode=False)
         sys.stdout.flush()

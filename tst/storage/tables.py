@@ -2,6 +2,7 @@
 
 import csv
 import logging
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -37,8 +38,8 @@ class Table:
 
 
 def fold(name: str) -> str:
-    """Names and labels match whatever their case and spacing."""
-    return " ".join(name.lower().split())
+    """Names and labels match whatever their case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
 
 
 @contextmanager
