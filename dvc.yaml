@@ -611,6 +611,10 @@ metrics:
 plots:
   - plots/demo/curves/delete-transformer.csv:
       {title: "demo (synthetic): delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/demo/curves/style-transformer.csv:
+      {title: "demo (synthetic): style-transformer", x: step, y: [dev_accuracy, dev_self_bleu], y_label: score}
+  - plots/demo/curves/ale.csv:
+      {title: "demo (synthetic): ale", x: step, y: [train_autoencoder, dev_loss], y_label: loss}
   - plots/demo/curves/b-gst.csv:
       {title: "demo (synthetic): b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/demo/curves/g-gst.csv:
@@ -619,6 +623,10 @@ plots:
   - plots/demo/heads.png
   - plots/yelp-small/curves/delete-transformer.csv:
       {title: "yelp-small: delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/yelp-small/curves/style-transformer.csv:
+      {title: "yelp-small: style-transformer", x: step, y: [dev_accuracy, dev_self_bleu], y_label: score}
+  - plots/yelp-small/curves/ale.csv:
+      {title: "yelp-small: ale", x: step, y: [train_autoencoder, dev_loss], y_label: loss}
   - plots/yelp-small/curves/b-gst.csv:
       {title: "yelp-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/yelp-small/curves/g-gst.csv:
