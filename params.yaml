@@ -277,11 +277,11 @@ profiles:
         dev_sentences_per_style: 250
       transfer:
         rule: search
-        step_size: 0.5
+        step_size: 0.25
         steps: 1
         decay: 0.9
-        tries: 8
-        threshold: 0.1
+        tries: 16
+        threshold: 0.2
         reencode: true
       sweep:
         rule: fixed
