@@ -51,7 +51,6 @@ corpora:
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
     judges:
       sentence_encoder: sentence-transformers/all-MiniLM-L12-v2
-      language_model: distilbert/distilgpt2
       fluency_tuning: null
     against: copy
   yelp-small:
