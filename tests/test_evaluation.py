@@ -61,12 +61,22 @@ def test_rows_for_the_system_copying_and_the_reference(scored):
     copy, ours, human = results.values()
     assert (ours["accuracy"], ours["neural_accuracy"], ours["unchanged"]) == (50, 50, 25)
     assert (copy["accuracy"], copy["self_bleu"], copy["similarity"]) == (0, 100, 100)
-    assert copy["joint"] == 0 < ours["joint"] < human["joint"]
+    assert 50 * copy["joint"] < ours["joint"] < human["joint"]
     # Against the second reference only, with which it shares nothing.
     assert (human["accuracy"], human["ref_bleu"], human["gleu"]) == (100, 0, 0)
     assert set(results.significance["p_values"]["human"]) == set(human) - {"ref_bleu", "gleu"}
     assert set(results.signature) == {*ours, "tst", "test", "intervals"}
     assert results.judges == {"accuracy": 100, "neural_accuracy": 100}
+
+
+def test_one_sentence_given_for_every_source_shares_one_joint_score(judges):
+    def joint(sources):
+        direction = Direction("angry", "happy", sources, [])
+        rewrites = [Rewrites(direction, FIRST[:1] * len(sources))]
+        return Scorer(judges, ["joint"]).measure(rewrites)["joint"][0, 0]
+
+    assert joint(SOURCES[:1]) == pytest.approx(4 * joint(SOURCES))
+    assert joint(SOURCES[:1]) > 0.5
 
 
 def test_fine_tuning_makes_the_corpus_likelier(scored):

@@ -3,7 +3,7 @@
 from itertools import product
 from statistics import fmean
 
-from tst.workflow.package import package
+from tst.workflow.package import FOR_TYPED_TEXT, package
 from tst.workflow.recipe import write_recipes
 from tst.workflow.train import train
 
@@ -65,7 +65,8 @@ def from_scratch(**changes):
 def train_method(name, artefacts, folder, settings, transfer_settings):
     write_recipes(name, artefacts, None, folder / "train.json", folder / "transfer.json")
     train(name, folder / "train.json", artefacts, settings, 0, folder / "work", folder / "trained")
-    package(folder / "trained", artefacts, transfer_settings, folder / "model")
+    extras = tuple(name for name in FOR_TYPED_TEXT if name in artefacts)
+    package(folder / "trained", artefacts, transfer_settings, folder / "model", extras=extras)
     return folder / "model"
 
 
