@@ -41,10 +41,8 @@ def train(
     params: StrPath | None = None,
 ) -> StyleModel:
     """Train on a table of texts and styles, or a folder of files, and save the model in `out`."""
-    model, _ = train_and_try(
-        Path(data), Path(out), method, profile, (text_column, style_column), seed, params
-    )
-    return StyleModel(model)
+    train_and_try(Path(data), Path(out), method, profile, (text_column, style_column), seed, params)
+    return StyleModel(out)
 
 
 def train_and_try(
@@ -55,8 +53,8 @@ def train_and_try(
     columns: tuple[str | None, str | None],
     seed: int,
     params: StrPath | None,
-) -> tuple[Path, list[str]]:
-    """Returns the model's folder, and a few rewrites of held-out sentences."""
+) -> list[str]:
+    """Returns a few rewrites of held-out sentences."""
     method = method or DEFAULT_METHOD
     settings = check_profile(_read_params(params), profile, method, seed)
     _check_destination(out)
@@ -77,7 +75,7 @@ def train_and_try(
             shutil.rmtree(work)
     except Timeout as error:
         raise TstError("The same training is running in another process.") from error
-    return out, examples
+    return examples
 
 
 def _read_params(path: StrPath | None) -> dict[str, Any]:

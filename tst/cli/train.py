@@ -32,9 +32,7 @@ def train(
     from tst.report.table import markdown_table
     from tst.storage.model_folder import read_model
 
-    _, examples = train_and_try(
-        data, out, method, profile, (text_column, style_column), seed, params
-    )
+    examples = train_and_try(data, out, method, profile, (text_column, style_column), seed, params)
     manifest = read_model(out)
     scores = dict(manifest.scores)
     print(f"On {scores.pop('sentences'):.0f} held-out sentences:\n")

@@ -64,7 +64,8 @@ def _check_files(model: Path, file: Path | None, out: Path | None) -> None:
     if out and out.exists():
         if not out.is_file():
             raise TstError(f"{out} is not a plain file. Name a file, or leave out --out.")
-        if out.samefile(file or "/dev/stdin") if (file or Path("/dev/stdin").exists()) else False:
+        read = file or Path("/dev/stdin")
+        if read.exists() and out.samefile(read):
             raise TstError(f"{out} is the input, which would be lost. Name another file.")
     if out and out.resolve().is_relative_to(model.resolve()):
         raise TstError(f"{out} is inside the model's folder. Name another place.")
