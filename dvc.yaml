@@ -144,8 +144,8 @@ stages:
         tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
         tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
         tst/training/checkpoints.py, tst/training/devices.py, tst/training/loop.py,
-        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
-        tst/workflow/provenance.py, tst/workflow/tune_judges.py,
+        tst/training/precision.py, tst/training/pretrained.py, tst/training/schedule.py,
+        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/tune_judges.py,
       ]
       outs:
         - models/${item}/neural-judges
@@ -201,8 +201,8 @@ stages:
         tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
         tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
         tst/training/checkpoints.py, tst/training/devices.py, tst/training/loop.py,
-        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
-        tst/workflow/provenance.py, tst/workflow/train_classifier.py,
+        tst/training/precision.py, tst/training/pretrained.py, tst/training/schedule.py,
+        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/train_classifier.py,
       ]
       outs:
         - models/${item}/classifier

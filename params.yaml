@@ -21,6 +21,7 @@ judges:
       max_tokens: 70
       dropout: 0.0
       freeze_embeddings: true
+      mixed_precision: true
       steps: 400
       batch_size: 32
       learning_rate: 6e-5
@@ -34,6 +35,7 @@ judges:
       max_tokens: 70
       dropout: 0.0
       freeze_embeddings: true
+      mixed_precision: true
       steps: 150
       batch_size: 32
       learning_rate: 2e-4
@@ -68,7 +70,7 @@ corpora:
   amazon-small:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: 1200, style-transformer: null, ale: null, b-gst: 450, g-gst: 450}
     judges: {}
     against: published/b-gst
   amazon:
@@ -80,13 +82,13 @@ corpora:
   captions:
     own: null
     salience: {threshold: 5, markers_per_style: 3000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: 600, style-transformer: null, ale: null, b-gst: 450, g-gst: 450}
     judges: {}
     against: published/b-gst
   political-small:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: 1000, style-transformer: null, ale: null, b-gst: 350, g-gst: 350}
     judges: {}
     against: published/b-gst
   political:
@@ -110,6 +112,7 @@ profiles:
       max_tokens: 70
       dropout: 0.0
       freeze_embeddings: true
+      mixed_precision: true
       steps: 150
       batch_size: 32
       learning_rate: 2e-4
@@ -217,6 +220,7 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
+        mixed_precision: true
         steps: 110
         batch_size: 16
         learning_rate: 6e-4
@@ -237,6 +241,7 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
+        mixed_precision: true
         steps: 110
         batch_size: 16
         learning_rate: 6e-4
@@ -262,6 +267,7 @@ profiles:
       max_tokens: 70
       dropout: 0.0
       freeze_embeddings: true
+      mixed_precision: true
       steps: 1600
       batch_size: 32
       learning_rate: 1e-4
@@ -369,6 +375,7 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
+        mixed_precision: true
         steps: 900
         batch_size: 32
         learning_rate: 4e-4
@@ -389,6 +396,7 @@ profiles:
         max_tokens: 85
         dropout: 0.0
         freeze_embeddings: true
+        mixed_precision: true
         steps: 900
         batch_size: 32
         learning_rate: 4e-4
@@ -414,6 +422,7 @@ profiles:
       max_tokens: 70
       dropout: 0.1
       freeze_embeddings: false
+      mixed_precision: true
       steps: 14000
       batch_size: 32
       learning_rate: 5e-5
@@ -521,6 +530,7 @@ profiles:
         max_tokens: 85
         dropout: 0.1
         freeze_embeddings: false
+        mixed_precision: true
         steps: 14000
         batch_size: 32
         learning_rate: 6.25e-5
@@ -541,6 +551,7 @@ profiles:
         max_tokens: 85
         dropout: 0.1
         freeze_embeddings: false
+        mixed_precision: true
         steps: 14000
         batch_size: 32
         learning_rate: 6.25e-5

@@ -10,6 +10,7 @@ from tst.evaluation.perplexity import load_judging_tokenizer, measure_losses
 from tst.training.batches import BalancedBatches, pad
 from tst.training.devices import choose_device
 from tst.training.loop import make_adamw
+from tst.training.precision import exact_logits
 from tst.training.pretrained import load_network
 from tst.training.schedule import FineTuning
 
@@ -36,8 +37,10 @@ class FluencyTask:
         rows = self.tokenizer(texts, add_special_tokens=False)["input_ids"]
         # Padding comes last, where a causal model's real positions cannot see it.
         ids = pad([[start, *row[:limit]] for row in rows], -1, self.network.device)
-        logits = self.network(input_ids=ids[:, :-1].clamp(min=0), use_cache=False).logits
-        yield "loss", cross_entropy(logits.flatten(0, 1), ids[:, 1:].flatten(), ignore_index=-1)
+        read = self.network.base_model(input_ids=ids[:, :-1].clamp(min=0), use_cache=False)
+        has_loss, output_layer = ids[:, 1:] >= 0, self.network.get_output_embeddings().weight
+        logits = exact_logits(read.last_hidden_state[has_loss], output_layer)
+        yield "loss", cross_entropy(logits, ids[:, 1:][has_loss])
 
     def validate(self) -> dict[str, float]:
         losses, tokens = zip(*measure_losses(self.network, self.tokenizer, self._dev), strict=True)

@@ -16,6 +16,7 @@ from tqdm import tqdm
 from tst.errors import TstError
 from tst.training.checkpoints import Progress, Tensors, read_group, read_progress, save_checkpoint
 from tst.training.devices import choose_device
+from tst.training.precision import mixed_precision
 from tst.training.schedule import Schedule
 
 CHECKPOINT_SECONDS = 120.0
@@ -103,7 +104,7 @@ class _Run:
     def take_step(self) -> None:
         self.network.train()
         step = self.progress.step
-        for name, loss in self.task.losses(step):
+        for name, loss in self._losses(step):
             optimizer = self.optimizers[name]
             for group, peak in zip(optimizer.param_groups, self.peak_rates[name], strict=True):
                 group["lr"] = peak * self.schedule.rate_factor(step)
@@ -148,6 +149,16 @@ class _Run:
                 for key, value in moments.items()
             }
         save_checkpoint(self.checkpoints, self.progress, groups)
+
+    def _losses(self, step: int) -> Iterator[tuple[str, torch.Tensor]]:
+        """Autocast ends before each update, or it would keep its copies of the old weights."""
+        losses = self.task.losses(step)
+        while True:
+            with mixed_precision(self.accelerator.device, self.schedule.mixed_precision):
+                named_loss = next(losses, None)
+            if named_loss is None:
+                return
+            yield named_loss
 
     def _restore(self) -> None:
         self.task.network.load_state_dict(read_group(self.checkpoints, "weights"), strict=False)

@@ -14,6 +14,7 @@ class Schedule(Settings):
     max_gradient_norm: float = Field(gt=0)
     validate_every: int = Field(gt=0)
     dev_sentences_per_style: int = Field(gt=0)
+    mixed_precision: bool = False
 
     def rate_factor(self, step: int) -> float:
         """Linear warm-up, then linear decay towards zero. Steps count from zero."""

@@ -16,7 +16,7 @@ def describe_commit() -> dict[str, Any]:
 
 def describe_hardware() -> str:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    hardware = f"{_processor()}, {cores} cores"
+    hardware = f"{_processor()}, {cores} {'core' if cores == 1 else 'cores'}"
     # Not imported here: a step that never loaded torch used no GPU.
     torch = sys.modules.get("torch")
     if torch and torch.cuda.is_initialized():

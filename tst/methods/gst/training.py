@@ -18,6 +18,7 @@ from tst.methods.job import TrainingJob
 from tst.storage.files import write_csv, write_json
 from tst.training.batches import BalancedBatches, batches_by_length, pad
 from tst.training.loop import fit, make_adamw
+from tst.training.precision import exact_logits
 from tst.training.schedule import FineTuning
 
 
@@ -126,6 +127,6 @@ class ReconstructionTask:
         hidden, _ = self.network(pad([one.prompt + one.target[:-1] for one in batch], 0, device))
         following = pad([[-1] * (len(one.prompt) - 1) + one.target for one in batch], -1, device)
         has_loss = following >= 0
-        logits = hidden[has_loss] @ self.network.output_layer(output_ids[:-1]).T  # (token, piece)
+        logits = exact_logits(hidden[has_loss], self.network.output_layer(output_ids[:-1]))
         labels = torch.searchsorted(output_ids, following[has_loss])
         return cross_entropy(logits, labels, reduction="sum")
