@@ -139,13 +139,14 @@ stages:
         tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/splits.py, tst/errors.py,
         tst/evaluation/__init__.py, tst/evaluation/fluency_task.py, tst/evaluation/forms.py,
         tst/evaluation/judge_kinds.py, tst/evaluation/judge_model.py, tst/evaluation/perplexity.py,
-        tst/evaluation/rewrites.py, tst/evaluation/settings.py, tst/storage/__init__.py,
-        tst/storage/cache.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/evaluation/prefix_trees.py, tst/evaluation/rewrites.py, tst/evaluation/settings.py,
+        tst/storage/__init__.py, tst/storage/cache.py, tst/storage/digests.py, tst/storage/files.py,
         tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
         tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/checkpoints.py, tst/training/devices.py, tst/training/loop.py,
-        tst/training/precision.py, tst/training/pretrained.py, tst/training/schedule.py,
-        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/tune_judges.py,
+        tst/training/checkpoints.py, tst/training/devices.py, tst/training/inference.py,
+        tst/training/loop.py, tst/training/precision.py, tst/training/pretrained.py,
+        tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
+        tst/workflow/tune_judges.py,
       ]
       outs:
         - models/${item}/neural-judges
@@ -200,9 +201,10 @@ stages:
         tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
         tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
         tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/checkpoints.py, tst/training/devices.py, tst/training/loop.py,
-        tst/training/precision.py, tst/training/pretrained.py, tst/training/schedule.py,
-        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/train_classifier.py,
+        tst/training/checkpoints.py, tst/training/devices.py, tst/training/inference.py,
+        tst/training/loop.py, tst/training/precision.py, tst/training/pretrained.py,
+        tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
+        tst/workflow/train_classifier.py,
       ]
       outs:
         - models/${item}/classifier
@@ -219,8 +221,9 @@ stages:
         tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py, tst/storage/__init__.py,
         tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
         tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/devices.py, tst/training/pretrained.py, tst/training/schedule.py,
-        tst/workflow/__init__.py, tst/workflow/assess_classifier.py, tst/workflow/provenance.py,
+        tst/training/devices.py, tst/training/inference.py, tst/training/pretrained.py,
+        tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/assess_classifier.py,
+        tst/workflow/provenance.py,
       ]
       outs:
         - metrics/${item}/classifier.json:
@@ -242,8 +245,8 @@ stages:
         tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
         tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
         tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
-        tst/workflow/provenance.py, tst/workflow/select_head.py,
+        tst/training/inference.py, tst/training/pretrained.py, tst/training/schedule.py,
+        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/select_head.py,
       ]
       outs:
         - data/${item}/head.json
@@ -287,8 +290,8 @@ stages:
         tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
         tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
         tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
-        tst/workflow/delete.py, tst/workflow/provenance.py,
+        tst/training/inference.py, tst/training/pretrained.py, tst/training/schedule.py,
+        tst/workflow/__init__.py, tst/workflow/delete.py, tst/workflow/provenance.py,
       ]
       outs:
         - data/${item}/contents
@@ -312,8 +315,8 @@ stages:
         tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
         tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
         tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-        tst/training/pretrained.py, tst/workflow/__init__.py, tst/workflow/index.py,
-        tst/workflow/provenance.py,
+        tst/training/inference.py, tst/training/pretrained.py, tst/workflow/__init__.py,
+        tst/workflow/index.py, tst/workflow/provenance.py,
       ]
       outs:
         - models/${item}/index
@@ -425,15 +428,17 @@ stages:
       tst/evaluation/__init__.py, tst/evaluation/bleu.py, tst/evaluation/fasttext_judge.py,
       tst/evaluation/forms.py, tst/evaluation/gleu.py, tst/evaluation/joint.py,
       tst/evaluation/judge_kinds.py, tst/evaluation/judge_model.py, tst/evaluation/judges.py,
-      tst/evaluation/metrics.py, tst/evaluation/perplexity.py, tst/evaluation/rewrites.py,
-      tst/evaluation/scoring.py, tst/evaluation/settings.py, tst/evaluation/similarity.py,
-      tst/evaluation/style_judge.py, tst/evaluation/vader.py, tst/methods/__init__.py,
-      tst/methods/interface.py, tst/methods/model.py, tst/methods/registry.py,
-      tst/storage/__init__.py, tst/storage/cache.py, tst/storage/digests.py, tst/storage/files.py,
-      tst/storage/frames.py, tst/storage/model_folder.py, tst/storage/source_code.py,
-      tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-      tst/training/devices.py, tst/training/pretrained.py, tst/training/schedule.py,
-      tst/workflow/__init__.py, tst/workflow/probe.py, tst/workflow/provenance.py,
+      tst/evaluation/metrics.py, tst/evaluation/perplexity.py, tst/evaluation/prefix_trees.py,
+      tst/evaluation/rewrites.py, tst/evaluation/scoring.py, tst/evaluation/settings.py,
+      tst/evaluation/similarity.py, tst/evaluation/style_judge.py, tst/evaluation/vader.py,
+      tst/methods/__init__.py, tst/methods/interface.py, tst/methods/model.py,
+      tst/methods/registry.py, tst/storage/__init__.py, tst/storage/cache.py,
+      tst/storage/digests.py, tst/storage/files.py, tst/storage/frames.py,
+      tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+      tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+      tst/training/devices.py, tst/training/inference.py, tst/training/pretrained.py,
+      tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/probe.py,
+      tst/workflow/provenance.py,
     ]
     outs:
       - data/${item.dataset}/probes/${item.method}
@@ -492,16 +497,17 @@ stages:
         tst/evaluation/comparison.py, tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py,
         tst/evaluation/gleu.py, tst/evaluation/joint.py, tst/evaluation/judge_kinds.py,
         tst/evaluation/judge_model.py, tst/evaluation/judges.py, tst/evaluation/metrics.py,
-        tst/evaluation/outputs.py, tst/evaluation/perplexity.py, tst/evaluation/results.py,
-        tst/evaluation/rewrites.py, tst/evaluation/row_names.py, tst/evaluation/scoring.py,
-        tst/evaluation/settings.py, tst/evaluation/similarity.py, tst/evaluation/style_judge.py,
-        tst/evaluation/vader.py, tst/methods/__init__.py, tst/methods/interface.py,
-        tst/methods/registry.py, tst/storage/__init__.py, tst/storage/cache.py,
-        tst/storage/decoding.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/evaluation/outputs.py, tst/evaluation/perplexity.py, tst/evaluation/prefix_trees.py,
+        tst/evaluation/results.py, tst/evaluation/rewrites.py, tst/evaluation/row_names.py,
+        tst/evaluation/scoring.py, tst/evaluation/settings.py, tst/evaluation/similarity.py,
+        tst/evaluation/style_judge.py, tst/evaluation/vader.py, tst/methods/__init__.py,
+        tst/methods/interface.py, tst/methods/registry.py, tst/storage/__init__.py,
+        tst/storage/cache.py, tst/storage/decoding.py, tst/storage/digests.py, tst/storage/files.py,
         tst/storage/limits.py, tst/storage/model_folder.py, tst/storage/source_code.py,
         tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/devices.py, tst/training/pretrained.py, tst/training/schedule.py,
-        tst/workflow/__init__.py, tst/workflow/evaluate.py, tst/workflow/provenance.py,
+        tst/training/devices.py, tst/training/inference.py, tst/training/pretrained.py,
+        tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/evaluate.py,
+        tst/workflow/provenance.py,
       ]
       outs:
         - metrics/${item}/directions.json:

@@ -22,7 +22,7 @@ judges:
       dropout: 0.0
       freeze_embeddings: true
       mixed_precision: true
-      steps: 400
+      steps: 300
       batch_size: 32
       learning_rate: 6e-5
       warmup: 0.1
@@ -36,7 +36,7 @@ judges:
       dropout: 0.0
       freeze_embeddings: true
       mixed_precision: true
-      steps: 150
+      steps: 80
       batch_size: 32
       learning_rate: 2e-4
       warmup: 0.1
@@ -70,7 +70,7 @@ corpora:
   amazon-small:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {classifier: 1200, style-transformer: null, ale: null, b-gst: 450, g-gst: 450}
+    steps: {classifier: 1000, style-transformer: null, ale: null, b-gst: 250, g-gst: 250}
     judges: {}
     against: published/b-gst
   amazon:
@@ -82,13 +82,13 @@ corpora:
   captions:
     own: null
     salience: {threshold: 5, markers_per_style: 3000}
-    steps: {classifier: 600, style-transformer: null, ale: null, b-gst: 450, g-gst: 450}
+    steps: {classifier: 500, style-transformer: null, ale: null, b-gst: 300, g-gst: 300}
     judges: {}
     against: published/b-gst
   political-small:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: 1000, style-transformer: null, ale: null, b-gst: 350, g-gst: 350}
+    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 220, g-gst: 220}
     judges: {}
     against: published/b-gst
   political:
@@ -291,7 +291,7 @@ profiles:
       encoder: sentence-transformers/all-MiniLM-L6-v2
       glove_file: null
     probe:
-      sentences_per_style: 200
+      sentences_per_style: 100
       min_words: 7
     copy: {train: {}, transfer: {}, sweep: {}}
     retrieve-only: {train: {}, transfer: {}, sweep: {}}

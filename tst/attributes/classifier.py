@@ -12,6 +12,7 @@ from tst.storage.model_folder import read_model
 from tst.text.tokens import Words
 from tst.training.batches import batches_by_length
 from tst.training.devices import choose_device
+from tst.training.inference import for_inference
 from tst.training.pretrained import load_network, load_tokenizer
 from tst.training.schedule import FineTuning
 
@@ -46,7 +47,9 @@ class StyleClassifier:
     def load(cls, folder: Path) -> "StyleClassifier":
         manifest = read_model(folder, KIND)
         network, tokenizer = _load_network(folder / "network"), load_tokenizer(folder / "network")
-        return cls(network, tokenizer, manifest.styles, manifest.details["max_tokens"])
+        return cls(
+            for_inference(network), tokenizer, manifest.styles, manifest.details["max_tokens"]
+        )
 
     def save_network(self, folder: Path) -> None:
         self.network.save_pretrained(folder / "network")

@@ -30,6 +30,7 @@ def compare(
 ) -> Results:
     if against is not None and against not in rows:
         raise TstError(f"Cannot test significance: {describe_unknown('system', against, rows)}")
+    scorer.read_ahead(rows.values())
     bar = tqdm(rows.items(), "scoring", unit="system", delay=10)
     measured = {system: scorer.measure(rewrites) for system, rewrites in bar}
 

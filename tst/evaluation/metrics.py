@@ -26,10 +26,9 @@ class Metric(NamedTuple):
     applies: Callable[[Judges], bool] = lambda _: True
     # Why it may not apply.
     needs: str = "needs a word of output"
-
-    @property
-    def needs_references(self) -> bool:
-        return self.needs == _REFERENCES
+    needs_references: bool = False
+    # Whether it saves work to be given every system's outputs at once.
+    shares_work: bool = False
 
 
 def _counted(values: Iterable[float]) -> Statistics:
@@ -92,12 +91,14 @@ METRICS = {
         bleu_from,
         lambda _: _describe_bleu("all-references"),
         needs=_REFERENCES,
+        needs_references=True,
     ),
     "gleu": Metric(
         lambda x, _: gleu_statistics(x.sources, x.outputs, x.references[0]),
         gleu_from,
         lambda _: "form:split|definition:2016|against:first-reference",
         needs=_REFERENCES,
+        needs_references=True,
     ),
     "similarity": Metric(
         lambda x, judges: _counted(judges.similarity.cosines(x.sources, x.outputs)),
@@ -108,6 +109,7 @@ METRICS = {
         lambda x, judges: judges.fluency.statistics(x.outputs),
         _perplexity,
         lambda judges: f"form:natural|model:{judges.fluency.signature}",
+        shares_work=True,
     ),
     "corpus_perplexity": Metric(
         lambda x, judges: judges.corpus_fluency.statistics(x.outputs),
@@ -115,6 +117,7 @@ METRICS = {
         lambda judges: f"form:natural|{judges.describe_training(FLUENCY)}",
         applies=lambda judges: bool(judges.trained and judges.settings.fluency_tuning),
         needs=_DATA,
+        shares_work=True,
     ),
     "joint": Metric(
         lambda x, judges: _counted(joint.joint(joint.measure_parts(x, judges))),

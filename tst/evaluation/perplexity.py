@@ -5,16 +5,17 @@ from functools import cached_property
 from typing import Any
 
 import torch
-from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM
 
 from tst.errors import TstError
 from tst.evaluation.forms import natural_form
 from tst.evaluation.judge_model import JudgeModel
+from tst.evaluation.prefix_trees import PrefixTree, grow_trees
 from tst.evaluation.rewrites import Statistics
-from tst.training.batches import batches_by_length
-from tst.training.devices import choose_device
+from tst.training.inference import for_inference
 from tst.training.pretrained import load_network, load_tokenizer
+
+_NODES_PER_TREE = 160
 
 
 class FluencyJudge(JudgeModel):
@@ -24,7 +25,7 @@ class FluencyJudge(JudgeModel):
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        network = load_network(AutoModelForCausalLM, self.model).to(choose_device()).eval()
+        network = for_inference(load_network(AutoModelForCausalLM, self.model))
         return network, load_judging_tokenizer(self.model)
 
     def _measure(self, forms: list[str]) -> list[tuple[float, int]]:
@@ -47,12 +48,26 @@ def measure_losses(network: Any, tokenizer: Any, forms: list[str]) -> list[tuple
     for owner, ids in enumerate(rows):
         for start in range(0, len(ids), size):
             owners.append(owner)
-            windows.append([tokenizer.bos_token_id, *ids[start : start + size]])
+            windows.append(ids[start : start + size])
     totals = [0.0] * len(forms)
-    for batch in batches_by_length([len(window) for window in windows], max_tokens=1024):
-        ids = torch.tensor([windows[i] for i in batch], device=network.device)
-        logits = network(input_ids=ids[:, :-1], use_cache=False).logits
-        losses = cross_entropy(logits.flatten(0, 1), ids[:, 1:].flatten(), reduction="none")
-        for i, loss in zip(batch, losses.view(len(batch), -1).sum(1).tolist(), strict=True):
-            totals[owners[i]] += loss
+    # Older architectures take no mask of ours, so they read one text at a time.
+    max_nodes = _NODES_PER_TREE if network.is_backend_compatible() else 0
+    for tree in grow_trees(windows, tokenizer.bos_token_id, max_nodes):
+        losses = _node_losses(network, tree)
+        for window, path in tree.paths.items():
+            totals[owners[window]] += sum(losses[node] for node in path)
     return list(zip(totals, map(len, rows), strict=True))
+
+
+def _node_losses(network: Any, tree: PrefixTree) -> list[float]:
+    tokens = torch.tensor(tree.tokens, device=network.device)
+    # A leaf is predicted, but never read.
+    read, rows = torch.tensor(tree.parents, device=network.device).unique(return_inverse=True)
+    layout = {}
+    if len(tree.paths) > 1:
+        sees = tree.ancestry().to(network.device)[read][:, read]
+        layout["attention_mask"] = torch.where(sees, 0.0, -torch.inf)[None, None]
+        layout["position_ids"] = sees.sum(1)[None] - 1
+    logits = network(input_ids=tokens[read][None], use_cache=False, **layout).logits[0]
+    losses: list[float] = (logits.logsumexp(-1)[rows] - logits[rows, tokens]).tolist()
+    return losses

@@ -1,7 +1,8 @@
 """The chosen metrics, on one system's rewrites."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from tst.evaluation.judges import Judges
 from tst.evaluation.metrics import METRICS
@@ -26,6 +27,20 @@ class Scorer:
             for name in self.metrics
             if pooled.references or not METRICS[name].needs_references
         }
+
+    def read_ahead(self, systems: Iterable[Sequence[Rewrites]]) -> None:
+        """Fills the cache of the judges that read alike outputs faster together than apart."""
+        # The human row has fewer references than the rest.
+        pooled = Pooled.of(
+            [
+                Rewrites(replace(one.direction, references=[]), one.outputs)
+                for system in systems
+                for one in system
+            ]
+        )
+        for name in self.metrics:
+            if METRICS[name].shares_work:
+                METRICS[name].measure(pooled, self.judges)
 
     def score(self, rewrites: Sequence[Rewrites]) -> dict[str, float]:
         return aggregate(self.measure(rewrites))

@@ -20,6 +20,7 @@ def _tuning(model: str, steps: int, learning_rate: float) -> FineTuning:
         max_tokens=70,
         dropout=0.0,
         freeze_embeddings=True,
+        mixed_precision=True,
         steps=steps,
         batch_size=32,
         learning_rate=learning_rate,
@@ -36,6 +37,6 @@ class NeuralJudgeSettings(Settings):
     sentiment_model: str | None = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     sentence_encoder: str = "sentence-transformers/all-mpnet-base-v2"
     language_model: str = "openai-community/gpt2"
-    style_tuning: FineTuning = _tuning("distilbert/distilbert-base-uncased", 400, 6e-5)
+    style_tuning: FineTuning = _tuning("distilbert/distilbert-base-uncased", 300, 6e-5)
     # Null leaves out corpus_perplexity.
-    fluency_tuning: FineTuning | None = _tuning("openai-community/gpt2", 150, 2e-4)
+    fluency_tuning: FineTuning | None = _tuning("openai-community/gpt2", 80, 2e-4)

@@ -13,6 +13,7 @@ from tst.evaluation.forms import natural_form
 from tst.evaluation.judge_model import JudgeModel
 from tst.evaluation.rewrites import Statistics
 from tst.storage.cache import Numbers
+from tst.training.inference import for_inference
 from tst.training.pretrained import load_network, load_tokenizer
 
 
@@ -42,7 +43,7 @@ class StyleJudge(JudgeModel):
 
     @cached_property
     def _classifier(self) -> StyleClassifier:
-        network = load_network(AutoModelForSequenceClassification, self.model)
+        network = for_inference(load_network(AutoModelForSequenceClassification, self.model))
         tokenizer = load_tokenizer(self.model)
         limit = min(tokenizer.model_max_length, network.config.max_position_embeddings)
         return StyleClassifier(network, tokenizer, self._styles, limit)

@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from platformdirs import user_cache_path
+from tqdm import tqdm
 
 from tst.errors import TstError
 from tst.storage.digests import digest_value
@@ -35,8 +36,10 @@ def remembered(
                 query = "select numbers from results where key = ?", [digest_value(key)]
                 if found := store.execute(*query).fetchone():
                     known[key] = json.loads(found[0])
-            new = [key for key in dict.fromkeys(keys) if key not in known]
-            for start in range(0, len(new), _KEYS_PER_COMMIT):
+            # Sorted, so that texts which begin alike are computed together.
+            new = sorted(set(keys) - set(known))
+            starts = range(0, len(new), _KEYS_PER_COMMIT)
+            for start in tqdm(starts, "judging", unit="batch", delay=10, disable=len(starts) < 2):
                 part = new[start : start + _KEYS_PER_COMMIT]
                 known.update(zip(part, compute(part), strict=True))
                 rows = [(digest_value(key), json.dumps(known[key])) for key in part]

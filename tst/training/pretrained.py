@@ -8,6 +8,7 @@ import transformers
 from transformers import AutoConfig, AutoTokenizer
 
 from tst.errors import TstError
+from tst.training.devices import choose_device
 
 
 def load_tokenizer(model: str | Path) -> Any:
@@ -24,6 +25,8 @@ def load_network(
         # The same function, as one kernel instead of eight.
         config.activation_function = "gelu_pytorch_tanh"
     if dropout is not None:
+        # To be trained. On a CPU the fused kernel's backward pass is slow in bfloat16.
+        attention = attention if choose_device().type == "cuda" else "eager"
         for name, value in config.to_dict().items():
             if isinstance(value, float) and ("dropout" in name or name.endswith("pdrop")):
                 setattr(config, name, dropout)

@@ -10,7 +10,7 @@ from transformers import AutoModel
 from tst.attributes.retrieval.search import Vectors
 from tst.text.tokens import Words
 from tst.training.batches import batches_by_length
-from tst.training.devices import choose_device
+from tst.training.inference import for_inference
 from tst.training.pretrained import load_network, load_tokenizer
 
 
@@ -18,7 +18,7 @@ class SentenceEncoder:
     NAME = "sentence-encoder"
 
     def __init__(self, model: str | Path) -> None:
-        self._network = load_network(AutoModel, model).to(choose_device()).eval()
+        self._network = for_inference(load_network(AutoModel, model))
         self._tokenizer = load_tokenizer(model)
 
     @classmethod

@@ -10,6 +10,7 @@ from transformers import AutoModelForCausalLM
 
 from tst.methods.gst.vocabulary import Vocabulary
 from tst.training.devices import choose_device
+from tst.training.inference import for_inference
 from tst.training.pretrained import load_network, load_tokenizer
 
 
@@ -46,6 +47,7 @@ class Generator(nn.Module):
         with torch.no_grad():
             generator.added_inputs.copy_(added["inputs"])
             generator.end_output.copy_(added["end_output"])
+        for_inference(generator.language_model.base_model)
         return generator.eval()
 
     def save(self, folder: Path) -> None:

@@ -1,0 +1,33 @@
+"""Readies a trained network to be run, and no longer changed."""
+
+from functools import partial
+from typing import TypeVar
+
+import torch
+from torch import nn
+from transformers.pytorch_utils import Conv1D
+
+from tst.training.devices import choose_device
+
+Network = TypeVar("Network", bound=nn.Module)
+
+
+def for_inference(network: Network) -> Network:
+    """On its device, with weights laid out once for oneDNN where that is faster.
+
+    torch multiplies float32 through MKL, which leaves AVX-512 unused on AMD's processors.
+    """
+    network.to(choose_device()).eval().requires_grad_(False)
+    has_avx512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    if choose_device().type == "cpu" and has_avx512 and torch.backends.mkldnn.is_available():
+        for layer in network.modules():
+            if isinstance(layer, nn.Linear | Conv1D):
+                weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
+                packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous())
+                layer.forward = partial(_multiply, packed, layer.bias)  # type: ignore[method-assign]
+    return network
+
+
+def _multiply(weight: torch.Tensor, bias: torch.Tensor | None, rows: torch.Tensor) -> torch.Tensor:
+    product: torch.Tensor = torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+    return product
