@@ -14,6 +14,7 @@ METHODS = {
     "ale": "tst.methods.ale.declaration:ALE",
     "b-gst": "tst.methods.gst.declaration:B_GST",
     "g-gst": "tst.methods.gst.declaration:G_GST",
+    "editor": "tst.methods.editor.declaration:EDITOR",
 }
 
 

@@ -1,0 +1,1 @@
+"""The editor: rewrites only the spans that carry style."""

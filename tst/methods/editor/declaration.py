@@ -1,0 +1,16 @@
+"""The editor, as the registry knows it."""
+
+from tst.methods.editor.train_settings import EditorTraining
+from tst.methods.editor.transfer_settings import Editing
+from tst.methods.interface import Method
+
+_WIDE = [{"read": 16, "filled": 8, "beams": 4, "judged": 16}]
+EDITOR = Method(
+    train="tst.methods.editor.training:train_editor",
+    load="tst.methods.editor.rewriting:Editor",
+    train_settings=EditorTraining,
+    transfer_settings=Editing,
+    trains_on=("classifier", "contents"),
+    transfers_with=("classifier",),
+    stronger=tuple({"efforts": _WIDE, "boldness": boldness} for boldness in (2.0, 6.0)),
+)

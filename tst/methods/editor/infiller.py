@@ -1,0 +1,150 @@
+"""A pretrained T5 that fills a sentence's holes with words of a given style.
+
+Only the decoder is told the style. So the encoder can also say which style the words around the
+holes still have.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import nn
+from transformers import AutoModel
+
+from tst.errors import TstError
+from tst.methods.editor.spans import MAX_SPANS, Context
+from tst.storage.files import read_json, write_json
+from tst.training.batches import pad
+from tst.training.devices import choose_device
+from tst.training.inference import for_inference
+from tst.training.precision import exact_logits
+from tst.training.pretrained import load_network, load_tokenizer
+
+
+class Reading(NamedTuple):
+    states: torch.Tensor  # (context, piece, width)
+    is_piece: torch.Tensor  # (context, piece)
+
+    def take(self, rows: torch.Tensor) -> "Reading":
+        return Reading(self.states[rows], self.is_piece[rows])
+
+
+class Infiller(nn.Module):
+    """Reads word pieces, and writes whole words of the corpus.
+
+    The decoder's ids are its words, then a sentinel for each hole and one after the last, then the
+    start. It predicts a word, or `close` for whichever sentinel comes next.
+    """
+
+    def __init__(self, t5: Any, tokenizer: Any, words: list[str], styles: list[str]) -> None:
+        super().__init__()
+        self.t5, self.tokenizer, self.words, self.styles = t5, tokenizer, words, styles
+        names = [f"<extra_id_{number}>" for number in range(MAX_SPANS + 1)]
+        self._sentinels = tokenizer.convert_tokens_to_ids(names)
+        if t5.config.model_type != "t5" or tokenizer.unk_token_id in self._sentinels:
+            raise TstError(f"The editor needs a T5 with sentinels, and {t5.name_or_path} is none.")
+        self.pieces_of = cache(self._split)
+        self.ids = {word: number for number, word in enumerate(words)}
+        self.close, self.start = len(words), len(words) + len(names)
+
+        table = t5.get_input_embeddings().weight.detach()
+        rows = [
+            *map(self.pieces_of, words),
+            *([i] for i in self._sentinels),
+            [tokenizer.pad_token_id],
+        ]
+        self.pretrained: torch.Tensor
+        self.register_buffer("pretrained", torch.stack([table[r].mean(0) for r in rows]), False)
+        # T5's embeddings are so large that Adam's steps would not move them.
+        self._scale, width = table.std().item(), table.shape[1]
+        self.added = nn.ParameterDict(
+            {
+                "words": torch.zeros(len(rows), width),
+                "bias": torch.zeros(len(words) + 1),
+                "styles": 0.1 * torch.randn(len(styles), width),
+                "critic": torch.zeros(len(styles), width),
+            }
+        )
+        self.to(choose_device())
+
+    @classmethod
+    def from_pretrained(
+        cls, model: str | Path, words: list[str], styles: list[str], dropout: float | None = None
+    ) -> "Infiller":
+        return cls(load_network(AutoModel, model, dropout), load_tokenizer(model), words, styles)
+
+    @classmethod
+    def load(cls, folder: Path, styles: list[str]) -> "Infiller":
+        infiller = cls.from_pretrained(folder, read_json(folder / "words.json"), styles)
+        infiller.added.load_state_dict(load_file(folder / "added.safetensors"))
+        return for_inference(infiller)
+
+    def save(self, folder: Path) -> None:
+        self.t5.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+        write_json(folder / "words.json", self.words)
+        added = {name: weight.detach().cpu() for name, weight in self.added.items()}
+        save_file(added, folder / "added.safetensors")
+
+    @property
+    def device(self) -> torch.device:
+        return self.pretrained.device
+
+    def encode(self, context: Context) -> list[int]:
+        ends = [*self._sentinels[: len(context.spans)], self.tokenizer.eos_token_id]
+        ids: list[int] = []
+        for run, end in zip(context.runs, ends, strict=True):
+            ids += [piece for word in run for piece in self.pieces_of(word)] + [end]
+        return ids
+
+    def read(self, rows: Sequence[list[int]]) -> Reading:
+        ids = pad(rows, -1, self.device)
+        output = self.t5.encoder(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)
+        return Reading(output.last_hidden_state, ids >= 0)
+
+    def criticise(self, reading: Reading) -> torch.Tensor:
+        """(context, style): log-probabilities of the style that the sentence had."""
+        weights = reading.is_piece / reading.is_piece.sum(1, keepdim=True)
+        pooled = nn.functional.normalize((reading.states * weights.unsqueeze(-1)).sum(1))
+        return exact_logits(pooled.shape[1] ** 0.5 * pooled, self.added["critic"]).log_softmax(-1)
+
+    def vectors(self) -> torch.Tensor:
+        """(decoder id, width)"""
+        vectors: torch.Tensor = self.pretrained + self._scale * self.added["words"]
+        return vectors
+
+    def write(
+        self,
+        vectors: torch.Tensor,
+        styles: torch.Tensor,
+        reading: Reading,
+        cache: Any = None,
+    ) -> torch.Tensor:
+        """The decoder's states, for input vectors (row, position, width) and a style per row."""
+        style_vectors = self._scale * nn.functional.embedding(styles, self.added["styles"])
+        states: torch.Tensor = self.t5.decoder(
+            inputs_embeds=vectors + style_vectors.unsqueeze(1),
+            encoder_hidden_states=reading.states,
+            encoder_attention_mask=reading.is_piece,
+            cache=cache,
+            use_cache=cache is not None,
+        ).last_hidden_state
+        return states
+
+    def predict(self, states: torch.Tensor, vectors: torch.Tensor) -> torch.Tensor:
+        """(row, word or close): log-probabilities."""
+        logits = exact_logits(states * states.shape[-1] ** -0.5, vectors[: self.start])
+        closing = logits[:, self.close :].logsumexp(1, keepdim=True)
+        return (torch.cat([logits[:, : self.close], closing], 1) + self.added["bias"]).log_softmax(
+            1
+        )
+
+    def _split(self, word: str) -> list[int]:
+        """Punctuation and clitics follow their word with no space, as in what T5 has read."""
+        pieces = self.tokenizer.tokenize(word, split_special_tokens=True)
+        if pieces[:1] == ["▁"] and (not word[0].isalnum() or word == "n't"):
+            pieces = pieces[1:]
+        return self.tokenizer.convert_tokens_to_ids(pieces) or [self.tokenizer.unk_token_id]
