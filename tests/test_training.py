@@ -5,7 +5,7 @@ import torch
 from torch import nn
 
 from tst.errors import TstError
-from tst.training import loop
+from tst.training import loop, precision
 from tst.training.batches import BalancedBatches, batches_by_length
 from tst.training.checkpoints import claim_checkpoints, read_progress
 from tst.training.loop import fit, make_adamw
@@ -73,6 +73,17 @@ def test_a_resumed_run_equals_an_unbroken_one(
     assert fit(resumed, SCHEDULE, 7, tmp_path / "b", "test").curve == curve
     assert resumed.steps_taken == list(range(resumes_at, 12))
     assert resumed.weights() == unbroken.weights()
+
+
+def test_mixed_precision_follows_full_precision_closely(tmp_path, monkeypatch):
+    monkeypatch.setattr(precision, "multiplies_bfloat16", lambda device: True)
+    curves = [
+        fit(Regression(), SCHEDULE.model_copy(update={"mixed_precision": mixed}), 0, folder, "test")
+        for mixed, folder in ((False, tmp_path / "full"), (True, tmp_path / "mixed"))
+    ]
+    full, mixed = ([point["train_last"] for point in one.curve] for one in curves)
+    assert mixed != full
+    assert mixed == pytest.approx(full, rel=0.05)
 
 
 def test_the_seed_matters(tmp_path):

@@ -8,7 +8,7 @@ from tst.api.paths import StrPath
 from tst.config import describe_unknown
 from tst.errors import TstError
 from tst.methods.passages import PassageRewriter, Rewrite
-from tst.storage.limits import check_text_length
+from tst.storage.limits import check_texts
 from tst.storage.tables import fold
 
 # As a source: a style that the model does not know, such as plain statement of fact.
@@ -57,10 +57,7 @@ class StyleModel:
         if changes and not hasattr(self._passages.model.settings, "attributes"):
             raise TstError(f"Only g-gst takes attributes, and this model is {self.method}.")
         listed = [texts] if isinstance(texts, str) else list(texts)
-        for number, text in enumerate(listed, start=1):
-            if not isinstance(text, str):
-                raise TstError(f"Text {number} is {text!r}, not a string.")
-            check_text_length(text, f"Text {number}")
+        check_texts(listed)
         rewrites = []
         for start in range(0, len(listed), _TEXTS_PER_BATCH):
             batch = listed[start : start + _TEXTS_PER_BATCH]

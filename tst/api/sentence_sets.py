@@ -26,6 +26,7 @@ from tst.evaluation.settings import NeuralJudgeSettings
 from tst.evaluation.vader import SENTIMENTS
 from tst.storage.cache import cache_folder
 from tst.storage.decoding import read_user_lines
+from tst.storage.limits import check_texts
 from tst.storage.tables import fold
 from tst.workflow.cached_judges import Splits, cached_trainer
 from tst.workflow.download import fetch_files
@@ -117,9 +118,7 @@ def _lines_of(texts: Texts) -> list[str]:
     if isinstance(texts, str | os.PathLike):
         return read_user_lines(Path(texts))
     lines = list(texts)
-    for number, line in enumerate(lines, start=1):
-        if not isinstance(line, str):
-            raise TstError(f"Text {number} is {line!r}, not a string.")
+    check_texts(lines)
     return lines
 
 

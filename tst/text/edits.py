@@ -28,7 +28,7 @@ def find_edits(sentence: Sentence, rewrite: Words) -> list[Edit]:
         fresh = [word for word in new if not _is_barred(word, guarded)]
         # With a barred word and nothing that it stood for, the rest would read as a fragment.
         is_fragment = len(fresh) < len(new) and len(free) == len(old)
-        if not is_fragment and (free or not old):
+        if not is_fragment and (free or (not old and _may_insert(sentence, place, fresh))):
             edits.append(Edit(free[0] if free else place, free, fresh))
     return edits
 
@@ -42,6 +42,16 @@ def _differences(sentence: Sentence, rewrite: Words) -> Iterator[tuple[int, list
             yield from ((i, [i], [word]) for i, word in zip(old, new, strict=True))
         elif tag != "equal":
             yield shown[start - 1] + 1 if start else shown[0] if shown else 0, old, new
+
+
+def _may_insert(sentence: Sentence, place: int, words: Words) -> bool:
+    """Not inside `Zoë's` or `#4471`, and no second mark after one that ends the sentence."""
+    follows_an_end = place > 0 and _is_end_mark(sentence.tokens[place - 1].word)
+    return not sentence.is_joined(place) and not (follows_an_end and all(map(_is_end_mark, words)))
+
+
+def _is_end_mark(word: str) -> bool:
+    return not word.strip(".!?")
 
 
 def _is_barred(word: str, guarded: Words) -> bool:

@@ -34,7 +34,9 @@ class Sentence:
         units = {
             i + 1 for i in numbers if tokens[i].word.isdigit() and _is_alphabetic(tokens, i + 1)
         }
-        protected = hidden | numbers | units | _find_names(text, tokens, plain_words)
+        names = _find_names(text, tokens, plain_words)
+        owners = {i + 1 for i in names if _touches(tokens, i, i + 1) and tokens[i + 1].word == "'s"}
+        protected = hidden | numbers | units | names | owners
         for i, token in enumerate(tokens):
             if _AFFIX.fullmatch(token.word):
                 touched = {j for j in (i - 1, i + 1) if _touches(tokens, i, j)}
@@ -45,6 +47,11 @@ class Sentence:
     @property
     def words(self) -> Words:
         return [self.tokens[i].word for i in self.shown]
+
+    def is_joined(self, place: int) -> bool:
+        """Whether the token at `place` and the one before it are one protected whole."""
+        are_protected = {place - 1, place} <= self.protected
+        return are_protected and self.tokens[place - 1].end == self.tokens[place].start
 
     def typed(self, place: int) -> str:
         return self.text[self.tokens[place].start : self.tokens[place].end]

@@ -81,29 +81,31 @@ def check_params(content: dict[str, Any]) -> Params:
         resolve(object, content, "corpora", name, "steps", "classifier")
     for name, profile in params.profiles.items():
         _check_names(f"profiles.{name}", "key", profile, [*_SHARED_BLOCKS, *METHODS])
-        for shared, settings in _SHARED_BLOCKS.items():
-            resolve(settings, content, "profiles", name, shared)
         # A method needs a block only where it runs, so older files outlive new methods.
-        for method in METHODS:
-            if method in profile or (name == params.profile and method in params.methods):
-                block = resolve(_MethodBlock, content, "profiles", name, method)
-                _check_method(find_method(method), block, f"profiles.{name}.{method}")
+        needed = [*profile, *(params.methods if name == params.profile else [])]
+        _check_blocks(content, name, [method for method in METHODS if method in needed])
     _check_against_the_data(params)
     return params
 
 
 def check_profile(content: dict[str, Any], name: str, method: str, seed: int) -> dict[str, Any]:
     """Only what training one method needs."""
-    declaration, profiles = find_method(method), resolve(dict, content, "profiles")
+    find_method(method)
+    profiles = resolve(dict, content, "profiles")
     if name not in profiles:
         raise TstError(describe_unknown("profile", name, profiles))
     if not 0 <= seed < 2**32:
         raise TstError(f"The seed must be between 0 and 2**32 - 1, not {seed}.")
-    for shared, settings in _SHARED_BLOCKS.items():
-        resolve(settings, content, "profiles", name, shared)
-    block = resolve(_MethodBlock, content, "profiles", name, method)
-    _check_method(declaration, block, f"profiles.{name}.{method}")
+    _check_blocks(content, name, [method])
     return dict(profiles[name])
+
+
+def _check_blocks(content: dict[str, Any], profile: str, methods: list[str]) -> None:
+    for shared, settings in _SHARED_BLOCKS.items():
+        resolve(settings, content, "profiles", profile, shared)
+    for method in methods:
+        block = resolve(_MethodBlock, content, "profiles", profile, method)
+        _check_method(find_method(method), block, f"profiles.{profile}.{method}")
 
 
 def _check_method(method: Method, block: _MethodBlock, key: str) -> None:
