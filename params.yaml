@@ -259,6 +259,45 @@ profiles:
         attributes: {}
       sweep:
         gamma: [0.1, 0.5]
+    editor:
+      train:
+        model: google-t5/t5-small
+        max_tokens: 70
+        dropout: 0.0
+        freeze_embeddings: true
+        mixed_precision: true
+        steps: 80
+        batch_size: 32
+        learning_rate: 1e-3
+        warmup: 0.05
+        weight_decay: 0.01
+        max_gradient_norm: 1.0
+        validate_every: 40
+        dev_sentences_per_style: 50
+        vocabulary: 4000
+        longest_fill: 5
+        ranking:
+          style_weight: 3.0
+          style_margin: 3.0
+          context_weight: 1.0
+          tagger_weight: 0.3
+          span_cost: 1.0
+          word_cost: 1.5
+          content_weight: 8.0
+          style_discount: 0.5
+        rounds:
+          - {sentences: 150, effort: {read: 12, filled: 5, beams: 4, judged: 8}}
+          - {sentences: 150, effort: {read: 6, filled: 3, beams: 4, judged: 6}}
+        tagger_epochs: 2
+        tagger_rate: 2e-4
+      transfer:
+        efforts:
+          - {read: 1, filled: 1, beams: 3, judged: 2}
+          - {read: 3, filled: 2, beams: 3, judged: 4}
+        good_score: -12
+        boldness: 1
+      sweep:
+        boldness: [0.1, 0.3, 1, 3]
 
   # Real data on a laptop.
   cpu:
@@ -414,6 +453,45 @@ profiles:
         attributes: {}
       sweep:
         gamma: [0.1, 0.2, 0.35, 0.5]
+    editor:
+      train:
+        model: google-t5/t5-small
+        max_tokens: 70
+        dropout: 0.0
+        freeze_embeddings: true
+        mixed_precision: true
+        steps: 1500
+        batch_size: 64
+        learning_rate: 1e-3
+        warmup: 0.05
+        weight_decay: 0.01
+        max_gradient_norm: 1.0
+        validate_every: 250
+        dev_sentences_per_style: 300
+        vocabulary: 4000
+        longest_fill: 5
+        ranking:
+          style_weight: 3.0
+          style_margin: 3.0
+          context_weight: 1.0
+          tagger_weight: 0.3
+          span_cost: 1.0
+          word_cost: 1.5
+          content_weight: 8.0
+          style_discount: 0.5
+        rounds:
+          - {sentences: 2500, effort: {read: 12, filled: 5, beams: 4, judged: 8}}
+          - {sentences: 5000, effort: {read: 6, filled: 3, beams: 4, judged: 6}}
+        tagger_epochs: 1.5
+        tagger_rate: 2e-4
+      transfer:
+        efforts:
+          - {read: 1, filled: 1, beams: 3, judged: 2}
+          - {read: 3, filled: 2, beams: 3, judged: 4}
+        good_score: -12
+        boldness: 1
+      sweep:
+        boldness: [0.1, 0.3, 1, 3]
 
   # The papers' sizes, for a GPU. 14,000 steps of 32 are about one epoch of Yelp.
   paper:
@@ -569,3 +647,42 @@ profiles:
         attributes: {}
       sweep:
         gamma: [0.1, 0.2, 0.35, 0.5]
+    editor:
+      train:
+        model: google-t5/t5-base
+        max_tokens: 70
+        dropout: 0.1
+        freeze_embeddings: true
+        mixed_precision: true
+        steps: 14000
+        batch_size: 64
+        learning_rate: 5e-4
+        warmup: 0.05
+        weight_decay: 0.01
+        max_gradient_norm: 1.0
+        validate_every: 1000
+        dev_sentences_per_style: 2000
+        vocabulary: 4000
+        longest_fill: 5
+        ranking:
+          style_weight: 3.0
+          style_margin: 3.0
+          context_weight: 1.0
+          tagger_weight: 0.3
+          span_cost: 1.0
+          word_cost: 1.5
+          content_weight: 8.0
+          style_discount: 0.5
+        rounds:
+          - {sentences: 20000, effort: {read: 12, filled: 5, beams: 4, judged: 8}}
+          - {sentences: 60000, effort: {read: 6, filled: 3, beams: 4, judged: 6}}
+        tagger_epochs: 2
+        tagger_rate: 2e-4
+      transfer:
+        efforts:
+          - {read: 1, filled: 1, beams: 3, judged: 2}
+          - {read: 3, filled: 2, beams: 3, judged: 4}
+        good_score: -12
+        boldness: 1
+      sweep:
+        boldness: [0.1, 0.3, 1, 3]

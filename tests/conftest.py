@@ -76,6 +76,11 @@ def gpt1(tmp_path_factory):
     return tiny_models.save_gpt1(tmp_path_factory.mktemp("gpt1"), toy.LINES)
 
 
+@pytest.fixture(scope="session")
+def t5(tmp_path_factory):
+    return tiny_models.save_t5(tmp_path_factory.mktemp("t5"), toy.LINES)
+
+
 @pytest.fixture(scope="session", params=["gpt2", "gpt1"])
 def language_model(request):
     return request.getfixturevalue(request.param)

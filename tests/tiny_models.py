@@ -15,6 +15,9 @@ from transformers import (
     OpenAIGPTConfig,
     OpenAIGPTLMHeadModel,
     OpenAIGPTTokenizer,
+    T5Config,
+    T5Model,
+    T5Tokenizer,
 )
 
 CHARACTERS = string.ascii_lowercase + string.digits + string.punctuation
@@ -58,6 +61,17 @@ def save_gpt1(folder, lines):
     config = OpenAIGPTConfig(vocab_size=len(vocabulary), **GPT_SIZE)
     tokenizer = OpenAIGPTTokenizer(vocab=vocabulary, merges=merges)
     return _save(folder, OpenAIGPTLMHeadModel, config, tokenizer)
+
+
+def save_t5(folder, lines):
+    words = sorted({f"▁{word}" for line in lines for word in line.split() if word.isalpha()})
+    sentinels = [f"<extra_id_{number}>" for number in reversed(range(10))]
+    pieces = ["<pad>", "</s>", "<unk>", "▁", *CHARACTERS, *words, *sentinels]
+    tokenizer = T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=10)
+    config = T5Config(
+        vocab_size=len(pieces), d_model=48, d_kv=12, d_ff=64, num_layers=2, num_heads=4
+    )
+    return _save(folder, T5Model, config, tokenizer)
 
 
 def _learn_bpe(lines, splitter, **options):

@@ -38,6 +38,32 @@ def fine_tuning(model, **changes):
     } | changes
 
 
+EFFORT = {"read": 6, "filled": 3, "beams": 3, "judged": 4}
+EDITING = {"efforts": [EFFORT | {"read": 1}, EFFORT], "good_score": -6.0, "boldness": 1.0}
+
+
+def editor(model, **changes):
+    ranking = {
+        "style_weight": 4.0,
+        "style_margin": 2.0,
+        "context_weight": 1.0,
+        "tagger_weight": 0.3,
+        "span_cost": 0.5,
+        "word_cost": 1.0,
+        "content_weight": 3.0,
+        "style_discount": 0.5,
+    }
+    own = {
+        "vocabulary": 100,
+        "longest_fill": 3,
+        "ranking": ranking,
+        "rounds": [{"sentences": 90, "effort": EFFORT}] * 2,
+        "tagger_epochs": 2.0,
+        "tagger_rate": 3e-3,
+    }
+    return fine_tuning(model, **own | changes)
+
+
 def from_scratch(**changes):
     return {
         "width": 32,

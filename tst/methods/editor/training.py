@@ -1,4 +1,4 @@
-"""First the infiller; then rounds in which the search finds edits and the tagger learns from them."""
+"""First the infiller; then rounds in which the tagger learns from the edits of a search."""
 
 import math
 from collections import Counter

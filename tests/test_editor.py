@@ -1,0 +1,114 @@
+"""The editor, trained on the toy corpus, and its search against exhaustive ones."""
+
+import math
+from itertools import product
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests import toy
+from tst.errors import TstError
+from tst.methods.editor.fills import Request, find_fills
+from tst.methods.editor.infiller import Infiller
+from tst.methods.editor.spans import (
+    Context,
+    Span,
+    changed_spans,
+    likeliest_spans,
+    places_of,
+    spans_at,
+)
+from tst.methods.editor.word_counts import WordCounts
+from tst.methods.model import Model
+
+WORDS = st.lists(st.sampled_from("abc"), max_size=7)
+
+
+@pytest.fixture(scope="module")
+def model(artefacts, t5, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("editor")
+    return Model(toy.train_method("editor", artefacts, folder, toy.editor(t5), toy.EDITING))
+
+
+@pytest.mark.parametrize("target", toy.ADJECTIVES)
+def test_it_changes_the_style_and_nothing_else(model, target):
+    assert toy.share_transferred(model, target) > 0.9
+
+
+def test_unseen_words_numbers_and_long_sentences_survive(model):
+    long = " ".join(["the soup was vile ."] * 12)
+    found = model.transfer(["my zoë is grim 4471 !", long, ""], "happy")
+    assert {"zoë", "4471"} < set(found[0].split())
+    assert "grim" not in found[0]
+    assert found[1].count("soup") == 12
+    assert found[2] == ""
+
+
+def test_a_rewrite_does_not_depend_on_its_batch(model):
+    lines = [*toy.CORPUS["angry"][::9], "this tea is foul , my bed is grim !"]
+    assert model.transfer(lines, "calm") == [model.transfer([one], "calm")[0] for one in lines]
+
+
+def test_another_architecture_is_refused(bert):
+    with pytest.raises(TstError, match="needs a T5"):
+        Infiller.from_pretrained(bert, ["soup"], ["a", "b"])
+
+
+@torch.no_grad()
+def test_a_wide_beam_finds_every_fill_with_its_likelihood_and_refund(t5):
+    torch.manual_seed(0)
+    infiller = Infiller.from_pretrained(t5, ["soup", "vile"], ["a", "b"]).eval()
+    context = Context(["the", "tea", "was", "grim", "."], (Span(1, 2), Span(3, 4)))
+    other = Context(["my", "bed", "is", "plain", "and", "foul", "!"], (Span(0, 0),))
+    refunds = torch.tensor([[1.0, 0.25], [0.5, 2.0]], device=infiller.device)
+    reading = infiller.read([infiller.encode(context), infiller.encode(other)])
+    requests = [Request(2, refunds), Request(1, refunds[:0])]
+    found = find_fills(infiller, reading, requests, 1, 60, 2)
+
+    fills = [list(one) for n in range(3) for one in product(infiller.words, repeat=n)]
+    assert sorted(one.fills for one in found[0]) == sorted(map(list, product(fills, repeat=2)))
+    assert len(found[1]) == len(fills)
+    alone, vectors = infiller.read([infiller.encode(context)]), infiller.vectors()
+    for (first, second), log_likelihood, refund in found[0]:
+        first, second = ([infiller.ids[word] for word in fill] for fill in (first, second))
+        ids = [infiller.start, infiller.close, *first, infiller.close + 1, *second]
+        style = torch.tensor([1], device=infiller.device)
+        predicted = infiller.predict(infiller.write(vectors[ids][None], style, alone)[0], vectors)
+        targets = [*first, infiller.close, *second, infiller.close]
+        expected = sum(predicted[place + 1, target].item() for place, target in enumerate(targets))
+        assert log_likelihood == pytest.approx(expected, abs=1e-3)
+        assert refund == {(): 0, (0,): 1.5, (1,): 2.25, (0, 1): 3}[tuple(sorted({*first, *second}))]
+    totals = [one.log_likelihood + one.refund for one in found[0]]
+    assert totals == pytest.approx(sorted(totals, reverse=True))
+
+
+@given(WORDS, WORDS)
+def test_changed_spans_survive_as_places_and_cover_every_change(before, after):
+    spans = changed_spans(before, after)
+    assert spans_at(places_of(spans)) == spans
+    kept = iter(after)
+    assert all(word in kept for run in Context(before, spans).runs for word in run)
+    assert Context(before, spans).fill(Context(before, spans).holes) == before
+
+
+def test_the_likeliest_spans_come_first_and_a_barred_word_never():
+    # Places: gap, a, gap, b, gap, c, gap.
+    found = likeliest_spans([-9, 2, -9, -1, -9, -math.inf, -2.5], 4)
+    assert [spans for spans, _ in found] == [
+        ((0, 1),),
+        ((0, 2),),
+        ((0, 1), (3, 3)),
+        ((1, 2),),
+    ]
+    chance = 1 / (1 + math.exp(-2)) / (1 + math.exp(-1)) / (1 + math.exp(-2.5))
+    assert math.exp(found[0][1]) == pytest.approx(chance, rel=1e-3)
+
+
+def test_leans_allow_for_unequal_amounts_of_text():
+    counts = WordCounts.of({"few": [["so", "bad"]] * 100, "many": [["so", "good"]] * 900})
+    assert counts.strongest_lean("so") == counts.strongest_lean("unseen") == 0
+    assert counts.lean("bad", "few") == counts.lean("so good", "many") == pytest.approx(500 / 504)
+    assert counts.lean("bad", "many") == 0
+    assert counts.rarity("so") < counts.rarity("bad") < counts.rarity("unseen") == 1
