@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tst.report.table import markdown_table
+from tst.corpus.catalog import dataset_names
 from tst.storage.files import read_json
 from tst.storage.source_code import ROOT
 
@@ -20,6 +20,17 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/results.md"])
-def test_the_headline_table_is_the_committed_one(page):
-    table = markdown_table(read_json(ROOT / "metrics/yelp-small/summary.json"))
-    assert table in (ROOT / page).read_text()
+def test_a_table_headed_by_a_dataset_holds_its_committed_scores(page):
+    tables = re.findall(r"(?:^\|.*\n)+", (ROOT / page).read_text(), re.MULTILINE)
+    checked = []
+    for table in tables:
+        (dataset, *metrics), _, *rows = (
+            [cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()
+        )
+        if dataset in dataset_names():
+            checked.append(dataset)
+            summary = read_json(ROOT / "metrics" / dataset / "summary.json")
+            for system, *cells in rows:
+                scores = summary[system]
+                assert cells == [f"{scores[m]:.1f}" if m in scores else "" for m in metrics]
+    assert "yelp-small" in checked
