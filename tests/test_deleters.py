@@ -122,3 +122,16 @@ def test_mislabelled_sentences_leave_train_but_not_dev(artefacts, classifier, tm
     assert "vile" in kept.attributes
     assert len(read_deletions(tmp_path / "contents/dev.json")["angry"]) == 2
     assert load_deleter(deleter, classifier).delete([kept.words], "angry") == [kept]
+
+
+def test_the_surer_half_stays_however_doubtful_it_is(artefacts, tmp_path):
+    doubtful = [f"the {noun} was plain ." for noun in ("soup", "tea", "bed")]
+    for split in ("train", "dev"):
+        write_split(tmp_path, split, {"angry": ["the soup was vile .", *doubtful]})
+    settings = DeleteSettings(
+        deleter="transformer", rule="1/2/3", gamma=0.2, sentences_per_style=None, min_confidence=0.9
+    )
+    delete(tmp_path, artefacts["classifier"], artefacts["deleter"], settings, 0, tmp_path / "out")
+    kept = read_deletions(tmp_path / "out/train.json")["angry"]
+    assert len(kept) == 2
+    assert any("vile" in one.words for one in kept)

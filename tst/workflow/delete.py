@@ -1,6 +1,7 @@
 """Tokenised splits to contents and attributes."""
 
 from pathlib import Path
+from statistics import median_high
 
 from tst.attributes.attention import AttentionDeleter
 from tst.attributes.classifier import StyleClassifier
@@ -8,7 +9,6 @@ from tst.attributes.deleters import Deleter, load_deleter
 from tst.attributes.deletion import Deletion, write_deletions
 from tst.attributes.settings import DeleteSettings
 from tst.corpus.splits import SPLITS, read_tokenized_split, sample_each_style
-from tst.errors import TstError
 from tst.storage.files import atomic_folder, write_json
 from tst.text.tokens import Words
 
@@ -55,10 +55,6 @@ def _delete_confident(
         deletions = deleter.delete(sentences, style)
         probabilities = classifier.log_probabilities(sentences).exp()
     confidences = probabilities[:, classifier.styles.index(style)].tolist()
-    kept = [one for one, value in zip(deletions, confidences, strict=True) if value >= floor]
-    if not kept:
-        raise TstError(
-            f"No {style} sentence reaches delete.min_confidence of {floor}. "
-            "Lower it, or train the classifier for longer."
-        )
-    return kept
+    # Where styles overlap, so few sentences reach the floor that a model would memorise them.
+    floor = min(floor, median_high(confidences))
+    return [one for one, value in zip(deletions, confidences, strict=True) if value >= floor]
