@@ -1,11 +1,14 @@
 """What an edit costs in content: each removed word's worth, less what new words make up for."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 import torch
+from torch.nn.functional import normalize
 
 from tst.attributes.classifier import StyleClassifier
+from tst.methods.editor.fills import Request
 from tst.methods.editor.ranking import Ranking
+from tst.methods.editor.spans import Context
 from tst.methods.editor.word_counts import WordCounts
 from tst.text.tokens import Words
 
@@ -16,23 +19,29 @@ class Meanings:
     def __init__(self, classifier: StyleClassifier, counts: WordCounts, vocabulary: Words) -> None:
         self._tokenizer, self._counts = classifier.tokenizer, counts
         self._table = classifier.network.get_input_embeddings().weight.detach()
-        uncentred = self._embed(vocabulary)
+        uncentred = torch.stack([self._embed(word) for word in vocabulary])
         self._centre = uncentred.mean(0)
-        self._vocabulary = torch.nn.functional.normalize(uncentred - self._centre)
+        self._vocabulary = normalize(uncentred - self._centre)
+        leans = [[counts.lean(word, style) for word in vocabulary] for style in classifier.styles]
+        self._leans = self._table.new_tensor(leans) ** 2
+        self.likeness = lru_cache(maxsize=4096)(self._compare)
 
     def worth(self, word: str, ranking: Ranking) -> float:
         """A rare word says more than a common one, and more of content if no style favours it."""
         neutrality = 1 - ranking.style_discount * self._counts.strongest_lean(word)
         return ranking.word_cost + ranking.content_weight * self._counts.rarity(word) * neutrality
 
-    def likeness(self, words: Sequence[str]) -> torch.Tensor:
-        """(word, word of the vocabulary), from 0 to 1."""
-        vectors = torch.nn.functional.normalize(self._embed(words) - self._centre)
-        return (vectors @ self._vocabulary.T).clamp(min=0)
+    def request(self, context: Context, target: int, ranking: Ranking) -> Request:
+        """A fill earns for being like each removed word, and for leaning to the target style."""
+        rewards = [(self.worth(word, ranking), self.likeness(word)) for word in context.removed]
+        return Request(context, [*rewards, (ranking.lean_weight, self._leans[target])])
 
-    def _embed(self, words: Sequence[str]) -> torch.Tensor:
-        if not words:
-            return self._table[:0]
-        rows = self._tokenizer(list(words), add_special_tokens=False)["input_ids"]
-        unknown = [self._tokenizer.unk_token_id]
-        return torch.stack([self._table[row or unknown].mean(0) for row in rows])
+    def _compare(self, word: str) -> torch.Tensor:
+        """(word of the vocabulary,), from 0 to 1."""
+        vector = normalize(self._embed(word) - self._centre, dim=0)
+        return (self._vocabulary * vector).sum(1).clamp(min=0)
+
+    def _embed(self, word: str) -> torch.Tensor:
+        pieces = self._tokenizer(word, add_special_tokens=False)["input_ids"]
+        vector: torch.Tensor = self._table[pieces or [self._tokenizer.unk_token_id]].mean(0)
+        return vector

@@ -9,7 +9,8 @@ class Ranking(Settings):
     style_weight: float = Field(ge=0)
     # The log-odds of the target style from which more earns little.
     style_margin: float
-    context_weight: float = Field(ge=0)
+    leftover_weight: float = Field(ge=0)
+    lean_weight: float = Field(ge=0)
     tagger_weight: float = Field(ge=0)
     span_cost: float = Field(ge=0)
     word_cost: float = Field(ge=0)
@@ -18,9 +19,11 @@ class Ranking(Settings):
 
 
 class Effort(Settings):
-    # Sets of spans that are read, and the best of those that are then filled.
-    read: int = Field(gt=0)
-    filled: int = Field(gt=0)
+    # Only sentences whose best rewrite so far scores below this get the effort.
+    below: float
+    # Sets of spans that are filled: untried ones of the source, and ones of its best rewrite.
+    fresh: int = Field(ge=0)
+    further: int = Field(ge=0)
     beams: int = Field(gt=0)
-    # The most candidates that the classifier reads.
-    judged: int = Field(gt=0)
+    # The most rewrites that the tagger checks.
+    checked: int = Field(gt=0)

@@ -33,6 +33,10 @@ class Context(NamedTuple):
         return [self.words[start:end] for start, end in self.spans]
 
     @property
+    def removed(self) -> Words:
+        return [word for hole in self.holes for word in hole]
+
+    @property
     def runs(self) -> list[Words]:
         """The words before, between and after the holes."""
         edges = [0, *(edge for span in self.spans for edge in span), len(self.words)]

@@ -14,17 +14,19 @@ _GAP, _NEAR = 0.005, 0.05
 _PHRASE_RATE = 0.15
 
 
-def suspect(sentence: Deletion, style: str, counts: WordCounts) -> NDArray[np.float64]:
+def suspect(sentence: Deletion, style: str, counts: WordCounts, narrowly: bool = False) -> NDArray[np.float64]:
     """(place,): the chance that an edit touches it."""
     words = sentence.words
     alone = np.array([counts.lean(word, style) for word in words])
-    paired = np.array([0, *(counts.lean(pair, style) for pair in pairs_of(words)), 0])
+    paired = np.array([0.0, *(counts.lean(pair, style) for pair in pairs_of(words)), 0.0])
     # A pair counts only for what neither of its words explains.
     paired[1:-1] -= np.maximum(alone[:-1], alone[1:])
     leans = (alone + np.maximum(paired[:-1], paired[1:]).clip(0) / 2) ** 2
     chances = np.full(2 * len(words) + 1, _GAP)
     chances[1::2] = _ANY + _LEANING * leans
     chances[1::2][sentence.positions] += _ATTENDED
+    if narrowly:
+        chances[1::2] = 2.2 * chances[1::2] ** 2
     chances[:-1:2] += _NEAR * chances[1::2]
     chances[2::2] += _NEAR * chances[1::2] / 2
     return chances.clip(max=_MOST)

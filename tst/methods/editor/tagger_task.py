@@ -6,22 +6,22 @@ from typing import NamedTuple
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from tst.methods.editor.spans import Context, places_of
-from tst.methods.editor.tagger import Tagged, Tagger
+from tst.methods.editor.lessons import Lesson
+from tst.methods.editor.spans import places_of
+from tst.methods.editor.tagger import Encoded, Tagger
 from tst.training.batches import BalancedBatches
 from tst.training.loop import make_adamw
 from tst.training.schedule import Schedule
 
-
-class Lesson(NamedTuple):
-    context: Context
-    target: int
+# Of the squared drift from the Delete Transformer's logits.
+_STYLE_WEIGHT = 0.2
 
 
 class _Example(NamedTuple):
-    tagged: Tagged
+    encoded: Encoded
     places: list[int]
     target: int
+    styles: torch.Tensor  # the Delete Transformer's log-probabilities
 
 
 class TaggerTask:
@@ -35,7 +35,7 @@ class TaggerTask:
     ) -> None:
         self.network, self._schedule = network, schedule
         self._train, self._held_out = self._encode(train), self._encode(held_out)
-        lengths = [len(one.tagged.ids) for one in self._train]
+        lengths = [len(one.encoded.ids) for one in self._train]
         self._batches = BalancedBatches([lengths], schedule.batch_size, seed)
 
     def optimizers(self) -> dict[str, torch.optim.Optimizer]:
@@ -55,16 +55,19 @@ class TaggerTask:
 
     def _encode(self, lessons: Sequence[Lesson]) -> list[_Example]:
         encoded = self.network.encode([one.context.words for one in lessons])
+        styles = self.network.classifier.classify_ids([one.ids for one in encoded])
         return [
-            _Example(tagged, places_of(one.context.spans), one.target)
-            for tagged, one in zip(encoded, lessons, strict=True)
+            _Example(pieces, places_of(one.context.spans), one.target, row)
+            for pieces, one, row in zip(encoded, lessons, styles, strict=True)
         ]
 
     def _total_loss(self, batch: Sequence[_Example]) -> torch.Tensor:
-        log_odds = self.network([one.tagged for one in batch], [one.target for one in batch])
+        log_odds, logits = self.network([one.encoded for one in batch], [one.target for one in batch])
         wanted, is_place = torch.zeros_like(log_odds), log_odds != -torch.inf
         for row, one in enumerate(batch):
             wanted[row, one.places] = 1
-        return binary_cross_entropy_with_logits(
+        marking = binary_cross_entropy_with_logits(
             log_odds[is_place], wanted[is_place], reduction="sum"
         )
+        errors = logits - torch.stack([one.styles for one in batch]).to(logits)
+        return marking + _STYLE_WEIGHT * errors.var(1).sum()
