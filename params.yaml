@@ -276,25 +276,23 @@ profiles:
         dev_sentences_per_style: 50
         vocabulary: 4000
         longest_fill: 5
-        ranking:
-          style_weight: 3.0
-          style_margin: 3.0
-          context_weight: 1.0
-          tagger_weight: 0.3
-          span_cost: 1.0
-          word_cost: 1.5
-          content_weight: 8.0
-          style_discount: 0.5
-        rounds:
-          - {sentences: 150, effort: {read: 12, filled: 5, beams: 4, judged: 8}}
-          - {sentences: 150, effort: {read: 6, filled: 3, beams: 4, judged: 6}}
+        decoder_layers: 3
+        spoiled_per_step: 15
+        searched_per_step: [4]
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
+        efforts:
+          - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
+          - {below: -9, fresh: 3, further: 2, beams: 4, checked: 5}
+          - {below: -14, fresh: 2, further: 3, beams: 4, checked: 5}
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
-          - {read: 1, filled: 1, beams: 3, judged: 2}
-          - {read: 3, filled: 2, beams: 3, judged: 4}
-        good_score: -12
+          - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
+          - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
       sweep:
         boldness: [0.1, 0.3, 1, 3]
@@ -470,25 +468,23 @@ profiles:
         dev_sentences_per_style: 300
         vocabulary: 4000
         longest_fill: 5
-        ranking:
-          style_weight: 3.0
-          style_margin: 3.0
-          context_weight: 1.0
-          tagger_weight: 0.3
-          span_cost: 1.0
-          word_cost: 1.5
-          content_weight: 8.0
-          style_discount: 0.5
-        rounds:
-          - {sentences: 2500, effort: {read: 12, filled: 5, beams: 4, judged: 8}}
-          - {sentences: 5000, effort: {read: 6, filled: 3, beams: 4, judged: 6}}
+        decoder_layers: 3
+        spoiled_per_step: 15
+        searched_per_step: [4]
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
+        efforts:
+          - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
+          - {below: -9, fresh: 3, further: 2, beams: 4, checked: 5}
+          - {below: -14, fresh: 2, further: 3, beams: 4, checked: 5}
         tagger_epochs: 1.5
         tagger_rate: 2e-4
       transfer:
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
-          - {read: 1, filled: 1, beams: 3, judged: 2}
-          - {read: 3, filled: 2, beams: 3, judged: 4}
-        good_score: -12
+          - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
+          - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
       sweep:
         boldness: [0.1, 0.3, 1, 3]
@@ -664,25 +660,23 @@ profiles:
         dev_sentences_per_style: 2000
         vocabulary: 4000
         longest_fill: 5
-        ranking:
-          style_weight: 3.0
-          style_margin: 3.0
-          context_weight: 1.0
-          tagger_weight: 0.3
-          span_cost: 1.0
-          word_cost: 1.5
-          content_weight: 8.0
-          style_discount: 0.5
-        rounds:
-          - {sentences: 20000, effort: {read: 12, filled: 5, beams: 4, judged: 8}}
-          - {sentences: 60000, effort: {read: 6, filled: 3, beams: 4, judged: 6}}
+        decoder_layers: 3
+        spoiled_per_step: 15
+        searched_per_step: [4]
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
+        efforts:
+          - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
+          - {below: -9, fresh: 3, further: 2, beams: 4, checked: 5}
+          - {below: -14, fresh: 2, further: 3, beams: 4, checked: 5}
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
-          - {read: 1, filled: 1, beams: 3, judged: 2}
-          - {read: 3, filled: 2, beams: 3, judged: 4}
-        good_score: -12
+          - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
+          - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
       sweep:
         boldness: [0.1, 0.3, 1, 3]

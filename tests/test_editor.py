@@ -1,8 +1,10 @@
 """The editor, trained on the toy corpus, and its search against exhaustive ones."""
 
 import math
+from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -10,8 +12,9 @@ from hypothesis import strategies as st
 
 from tests import toy
 from tst.errors import TstError
-from tst.methods.editor.fills import Request, find_fills
+from tst.methods.editor.fills import Filler, Request
 from tst.methods.editor.infiller import Infiller
+from tst.methods.editor.lessons import Pair, lessons_from
 from tst.methods.editor.spans import (
     Context,
     Span,
@@ -57,31 +60,49 @@ def test_another_architecture_is_refused(bert):
 
 
 @torch.no_grad()
-def test_a_wide_beam_finds_every_fill_with_its_likelihood_and_refund(t5):
+def test_a_wide_beam_finds_every_fill_with_its_likelihood_rewards_and_repeats(t5):
     torch.manual_seed(0)
     infiller = Infiller.from_pretrained(t5, ["soup", "vile"], ["a", "b"]).eval()
-    context = Context(["the", "tea", "was", "grim", "."], (Span(1, 2), Span(3, 4)))
+    context = Context(["the", "tea", "was", "grim", "soup"], (Span(1, 2), Span(3, 4)))
     other = Context(["my", "bed", "is", "plain", "and", "foul", "!"], (Span(0, 0),))
-    refunds = torch.tensor([[1.0, 0.25], [0.5, 2.0]], device=infiller.device)
-    reading = infiller.read([infiller.encode(context), infiller.encode(other)])
-    requests = [Request(2, refunds), Request(1, refunds[:0])]
-    found = find_fills(infiller, reading, requests, 1, 60, 2)
+    rewards = torch.tensor([[1.0, 0.25], [0.5, 2.0]], device=infiller.device)
+    filler = Filler(infiller, 1, 2, rewards.new_tensor([0.1, 0.3]), width=60)
+    requests = [Request(context, rewards), Request(other, rewards[:1])]
+    found = filler.fill(requests)
 
     fills = [list(one) for n in range(3) for one in product(infiller.words, repeat=n)]
     assert sorted(one.fills for one in found[0]) == sorted(map(list, product(fills, repeat=2)))
     assert len(found[1]) == len(fills)
     alone, vectors = infiller.read([infiller.encode(context)]), infiller.vectors()
-    for (first, second), log_likelihood, refund in found[0]:
+    for (first, second), score in found[0]:
         first, second = ([infiller.ids[word] for word in fill] for fill in (first, second))
-        ids = [infiller.start, infiller.close, *first, infiller.close + 1, *second]
+        ids = [infiller.close, *first, infiller.close + 1, *second]
         style = torch.tensor([1], device=infiller.device)
         predicted = infiller.predict(infiller.write(vectors[ids][None], style, alone)[0], vectors)
         targets = [*first, infiller.close, *second, infiller.close]
-        expected = sum(predicted[place + 1, target].item() for place, target in enumerate(targets))
-        assert log_likelihood == pytest.approx(expected, abs=1e-3)
-        assert refund == {(): 0, (0,): 1.5, (1,): 2.25, (0, 1): 3}[tuple(sorted({*first, *second}))]
-    totals = [one.log_likelihood + one.refund for one in found[0]]
-    assert totals == pytest.approx(sorted(totals, reverse=True))
+        likelihood = sum(predicted[place, target].item() for place, target in enumerate(targets))
+        reward = {(): 0, (0,): 1.5, (1,): 2.25, (0, 1): 3}[tuple(sorted({*first, *second}))]
+        # The sentence has "soup" already, and the first "vile" is new.
+        repeats = 0.1 * targets.count(0) + 0.3 * max(0, targets.count(1) - 1)
+        assert score == pytest.approx(likelihood + reward - repeats, abs=1e-3)
+    scores = [one.score for one in found[0]]
+    assert scores == sorted(scores, reverse=True)
+    assert replace(filler, reach=0).fill(requests[:1])[0][0].fills == (
+        replace(filler, width=1).fill(requests[:1])[0][0].fills
+    )
+
+
+def test_a_sentence_with_half_of_its_edits_is_taught_to_need_the_other_half():
+    real, made = map(str.split, ["good tea and kind staff", "bad tea and rude staff"])
+    lessons = list(lessons_from([Pair(real, made, 0, 1)], True, np.random.default_rng(0)))
+    taught = {(" ".join(one.words), target): one.removed for one, target in lessons}
+    assert taught.pop(("bad tea and rude staff", 0)) == ["bad", "rude"]
+    assert taught.pop(("good tea and kind staff", 1)) == ["good", "kind"]
+    assert taught.pop(("good tea and kind staff", 0), []) == []
+    assert taught in (
+        {("good tea and rude staff", 0): ["rude"], ("good tea and rude staff", 1): ["good"]},
+        {("bad tea and kind staff", 0): ["bad"], ("bad tea and kind staff", 1): ["kind"]},
+    )
 
 
 @given(WORDS, WORDS)

@@ -38,26 +38,34 @@ def fine_tuning(model, **changes):
     } | changes
 
 
-EFFORT = {"read": 6, "filled": 3, "beams": 3, "judged": 4}
-EDITING = {"efforts": [EFFORT | {"read": 1}, EFFORT], "good_score": -6.0, "boldness": 1.0}
+RANKING = {
+    "style_weight": 4.0,
+    "style_margin": 2.0,
+    "leftover_weight": 2.0,
+    "lean_weight": 2.0,
+    "tagger_weight": 0.5,
+    "span_cost": 0.5,
+    "word_cost": 1.0,
+    "repeat_cost": 1.0,
+    "content_weight": 3.0,
+    "style_discount": 0.5,
+}
+EFFORTS = [
+    {"below": 0, "fresh": 1, "further": 0, "beams": 3, "checked": 2},
+    {"below": -6, "fresh": 3, "further": 2, "beams": 3, "checked": 4},
+]
+EDITING = {"ranking": RANKING, "efforts": EFFORTS, "boldness": 1.0}
 
 
 def editor(model, **changes):
-    ranking = {
-        "style_weight": 4.0,
-        "style_margin": 2.0,
-        "context_weight": 1.0,
-        "tagger_weight": 0.3,
-        "span_cost": 0.5,
-        "word_cost": 1.0,
-        "content_weight": 3.0,
-        "style_discount": 0.5,
-    }
     own = {
+        "decoder_layers": 1,
         "vocabulary": 100,
         "longest_fill": 3,
-        "ranking": ranking,
-        "rounds": [{"sentences": 90, "effort": EFFORT}] * 2,
+        "spoiled_per_step": 2.0,
+        "searched_per_step": [1.0],
+        "ranking": RANKING,
+        "efforts": EFFORTS,
         "tagger_epochs": 2.0,
         "tagger_rate": 3e-3,
     }

@@ -4,7 +4,7 @@ from tst.methods.editor.train_settings import EditorTraining
 from tst.methods.editor.transfer_settings import Editing
 from tst.methods.interface import Method
 
-_WIDE = [{"read": 16, "filled": 8, "beams": 4, "judged": 16}]
+_WIDE = [{"below": 0, "fresh": 3, "further": 3, "beams": 4, "checked": 6}] * 3
 EDITOR = Method(
     train="tst.methods.editor.training:train_editor",
     load="tst.methods.editor.rewriting:Editor",

@@ -1,8 +1,4 @@
-"""A pretrained T5 that fills a sentence's holes with words of a given style.
-
-Only the decoder is told the style. So the encoder can also say which style the words around the
-holes still have.
-"""
+"""A pretrained T5 that fills a sentence's holes with words of a given style."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -35,8 +31,8 @@ class Reading(NamedTuple):
 class Infiller(nn.Module):
     """Reads word pieces, and writes whole words of the corpus.
 
-    The decoder's ids are its words, then a sentinel for each hole and one after the last, then the
-    start. It predicts a word, or `close` for whichever sentinel comes next.
+    The decoder's ids are its words, then a sentinel for each hole and one after the last. It starts
+    from the first sentinel, and predicts a word, or `close` for whichever sentinel comes next.
     """
 
     def __init__(self, t5: Any, tokenizer: Any, words: list[str], styles: list[str]) -> None:
@@ -48,14 +44,10 @@ class Infiller(nn.Module):
             raise TstError(f"The editor needs a T5 with sentinels, and {t5.name_or_path} is none.")
         self.pieces_of = cache(self._split)
         self.ids = {word: number for number, word in enumerate(words)}
-        self.close, self.start = len(words), len(words) + len(names)
+        self.close = len(words)
 
         table = t5.get_input_embeddings().weight.detach()
-        rows = [
-            *map(self.pieces_of, words),
-            *([i] for i in self._sentinels),
-            [tokenizer.pad_token_id],
-        ]
+        rows = [*map(self.pieces_of, words), *([i] for i in self._sentinels)]
         self.pretrained: torch.Tensor
         self.register_buffer("pretrained", torch.stack([table[r].mean(0) for r in rows]), False)
         # T5's embeddings are so large that Adam's steps would not move them.
@@ -65,7 +57,6 @@ class Infiller(nn.Module):
                 "words": torch.zeros(len(rows), width),
                 "bias": torch.zeros(len(words) + 1),
                 "styles": 0.1 * torch.randn(len(styles), width),
-                "critic": torch.zeros(len(styles), width),
             }
         )
         self.to(choose_device())
@@ -81,6 +72,17 @@ class Infiller(nn.Module):
         infiller = cls.from_pretrained(folder, read_json(folder / "words.json"), styles)
         infiller.added.load_state_dict(load_file(folder / "added.safetensors"))
         return for_inference(infiller)
+
+    def thin_decoder(self, layers: int) -> None:
+        """Keeps evenly spaced layers. Fills are short, and the encoder does most of the work."""
+        blocks, config = self.t5.decoder.block, self.t5.config
+        kept = torch.linspace(0, len(blocks) - 1, min(layers, len(blocks))).long().tolist()
+        self.t5.decoder.block = nn.ModuleList(blocks[number] for number in kept)
+        config.num_decoder_layers = self.t5.decoder.config.num_layers = len(kept)
+        for number, block in enumerate(self.t5.decoder.block):
+            for part in block.modules():
+                if hasattr(part, "layer_idx"):
+                    part.layer_idx = number
 
     def save(self, folder: Path) -> None:
         self.t5.save_pretrained(folder)
@@ -104,12 +106,6 @@ class Infiller(nn.Module):
         ids = pad(rows, -1, self.device)
         output = self.t5.encoder(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)
         return Reading(output.last_hidden_state, ids >= 0)
-
-    def criticise(self, reading: Reading) -> torch.Tensor:
-        """(context, style): log-probabilities of the style that the sentence had."""
-        weights = reading.is_piece / reading.is_piece.sum(1, keepdim=True)
-        pooled = nn.functional.normalize((reading.states * weights.unsqueeze(-1)).sum(1))
-        return exact_logits(pooled.shape[1] ** 0.5 * pooled, self.added["critic"]).log_softmax(-1)
 
     def vectors(self) -> torch.Tensor:
         """(decoder id, width)"""
@@ -136,11 +132,10 @@ class Infiller(nn.Module):
 
     def predict(self, states: torch.Tensor, vectors: torch.Tensor) -> torch.Tensor:
         """(row, word or close): log-probabilities."""
-        logits = exact_logits(states * states.shape[-1] ** -0.5, vectors[: self.start])
+        logits = exact_logits(states * states.shape[-1] ** -0.5, vectors)
         closing = logits[:, self.close :].logsumexp(1, keepdim=True)
-        return (torch.cat([logits[:, : self.close], closing], 1) + self.added["bias"]).log_softmax(
-            1
-        )
+        logits = torch.cat([logits[:, : self.close], closing], 1) + self.added["bias"]
+        return logits.log_softmax(1)
 
     def _split(self, word: str) -> list[int]:
         """Punctuation and clitics follow their word with no space, as in what T5 has read."""

@@ -46,15 +46,12 @@ class InfillerTask:
             (style, self._draw(self._train[style][number], style, random))
             for style, number in self._batches[step]
         ]
-        yield "loss", self._total_losses(batch).sum() / len(batch)
+        yield "loss", self._total_loss(batch) / len(batch)
 
     def validate(self) -> dict[str, float]:
         size = self._settings.batch_size
-        parts = [
-            self._total_losses(self._dev[i : i + size]) for i in range(0, len(self._dev), size)
-        ]
-        filling, criticising = (torch.stack(parts).sum(0) / len(self._dev)).tolist()
-        return {"dev_loss": filling + criticising, "dev_critic_loss": criticising}
+        parts = [self._total_loss(self._dev[i : i + size]) for i in range(0, len(self._dev), size)]
+        return {"dev_loss": float(sum(parts)) / len(self._dev)}
 
     def merit(self, scores: dict[str, float]) -> float:
         return -scores["dev_loss"]
@@ -71,33 +68,28 @@ class InfillerTask:
         ]
         return Context(words, spans_at(places or [2 * spans[0].start]))
 
-    def _total_losses(self, batch: Sequence[tuple[int, Context]]) -> torch.Tensor:
-        """The fills' and the critic's."""
-        network, inputs, targets = self.network, [], []
+    def _total_loss(self, batch: Sequence[tuple[int, Context]]) -> torch.Tensor:
+        network = self.network
+        inputs: list[list[int]] = []
+        targets: list[list[int]] = []
         for _, context in batch:
-            inputs.append([network.start])
-            targets.append([-1])
+            inputs.append([])
+            targets.append([])
             for number, hole in enumerate(context.holes):
                 ids = [network.ids[word] for word in hole]
                 inputs[-1] += [network.close + number, *ids]
                 targets[-1] += [*ids, network.close]
         styles = torch.tensor([style for style, _ in batch], device=network.device)
-        reading, vectors = (
-            network.read([network.encode(one) for _, one in batch]),
-            network.vectors(),
-        )
+        reading = network.read([network.encode(one) for _, one in batch])
+        vectors = network.vectors()
         filling = torch.zeros((), device=network.device)
         # Most fills are short, and padding them to the longest would double the decoder's work.
-        for part in (
-            torch.tensor([len(row) for row in inputs])
-            .argsort(stable=True)
-            .tensor_split([len(batch) * 2 // 3] if len(batch) > 1 else [])
-        ):
+        order = torch.tensor([len(row) for row in inputs]).argsort(stable=True)
+        for part in order.tensor_split([len(batch) * 2 // 3] if len(batch) > 1 else []):
             ids = pad([inputs[i] for i in part], 0, network.device)
             following = pad([targets[i] for i in part], -1, network.device)
             embedded = torch.nn.functional.embedding(ids, vectors)
             states = network.write(embedded, styles[part], reading.take(part))[following >= 0]
             predicted = network.predict(states, vectors)
             filling = filling - predicted.gather(1, following[following >= 0][:, None]).sum()
-        criticising = -network.criticise(reading).gather(1, styles[:, None]).sum()
-        return torch.stack([filling, criticising])
+        return filling

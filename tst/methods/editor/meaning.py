@@ -33,8 +33,12 @@ class Meanings:
 
     def request(self, context: Context, target: int, ranking: Ranking) -> Request:
         """A fill earns for being like each removed word, and for leaning to the target style."""
-        rewards = [(self.worth(word, ranking), self.likeness(word)) for word in context.removed]
-        return Request(context, [*rewards, (ranking.lean_weight, self._leans[target])])
+        rewards = [self.worth(word, ranking) * self.likeness(word) for word in context.removed]
+        return Request(context, torch.stack([*rewards, ranking.lean_weight * self._leans[target]]))
+
+    def repeat_costs(self, target: int, ranking: Ranking) -> torch.Tensor:
+        """(word of the vocabulary,). Two holes would often get the style's commonest word twice."""
+        return ranking.repeat_cost * self._leans[target]
 
     def _compare(self, word: str) -> torch.Tensor:
         """(word of the vocabulary,), from 0 to 1."""

@@ -3,39 +3,50 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import torch
 from tqdm import tqdm
 
 from tst.attributes.deletion import Deletion
-from tst.methods.editor.fills import Request, fill_contexts
+from tst.methods.editor.fills import Filler, Request
 from tst.methods.editor.infiller import Infiller
 from tst.methods.editor.lessons import Pair
 from tst.methods.editor.ranking import Effort
 from tst.methods.editor.search import Searcher
 from tst.methods.editor.suspicion import draw_context, suspect
 from tst.methods.editor.word_counts import WordCounts
+from tst.text.tokens import Words
 
 Groups = Sequence[Sequence[Deletion]]  # by style
 _SENTENCES_PER_BATCH = 1024
 # The share of searched pairs that are dropped as the worst.
 _DROPPED = 0.1
+# One sentence in this many is spoiled by removal alone, which teaches insertion.
+_SENTENCES_PER_REMOVAL = 8
 
 
 def spoil(
-    groups: Groups, infiller: Infiller, counts: WordCounts, longest: int, random: np.random.Generator
+    groups: Groups,
+    infiller: Infiller,
+    counts: WordCounts,
+    longest: int,
+    random: np.random.Generator,
 ) -> list[Pair]:
     """Suspected spans get random fills of another style. Only undoing that is worth learning."""
-    pairs = []
+    pairs, nothing = [], torch.zeros(len(infiller.words), device=infiller.device)
     for source, target, batch in _batches(groups, "spoiling"):
         contexts = [
             draw_context(one, suspect(one, infiller.styles[source], counts, True), longest, random)
             for one in batch
         ]
-        requests = [Request(one, []) for one in contexts]
-        found = fill_contexts(infiller, requests, target, 1, longest, sampled=True)
+        removals = len(contexts) // _SENTENCES_PER_REMOVAL
+        filler = Filler(infiller, target, longest, nothing, sampled=True)
+        found = filler.fill([Request(one, nothing.unsqueeze(0)) for one in contexts[removals:]])
+        fills: list[list[Words]] = [[[] for _ in one.spans] for one in contexts[:removals]]
+        fills += [filling.fills for (filling,) in found]
         pairs += [
             Pair(context.words, made, source, target)
-            for context, (filling,) in zip(contexts, found, strict=True)
-            if (made := context.fill(filling.fills))
+            for context, fill in zip(contexts, fills, strict=True)
+            if (made := context.fill(fill))
         ]
     return pairs
 

@@ -14,8 +14,14 @@ class Ranking(Settings):
     tagger_weight: float = Field(ge=0)
     span_cost: float = Field(ge=0)
     word_cost: float = Field(ge=0)
+    repeat_cost: float = Field(ge=0)
     content_weight: float = Field(ge=0)
     style_discount: float = Field(ge=0, le=1)
+
+    def bolder(self, factor: float) -> "Ranking":
+        """With style weighed `factor` times as much against content and fluency."""
+        names = ("style_weight", "leftover_weight", "lean_weight")
+        return self.model_copy(update={name: factor * getattr(self, name) for name in names})
 
 
 class Effort(Settings):

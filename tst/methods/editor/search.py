@@ -1,4 +1,4 @@
-"""Tags a sentence, fills the likeliest spans, checks the results, and goes on where they are poor."""
+"""Tags a sentence, fills the likeliest spans, checks the results, and goes on if they are poor."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from tst.methods.editor.fills import fill_contexts
+from tst.methods.editor.fills import Filler
 from tst.methods.editor.infiller import Infiller
 from tst.methods.editor.meaning import Meanings
 from tst.methods.editor.ranking import Effort, Ranking
@@ -15,6 +15,9 @@ from tst.methods.editor.spans import Context, changed_spans, likeliest_spans
 from tst.methods.editor.tagger import Tagger, Tags
 from tst.text.protection import is_specific
 from tst.text.tokens import Words
+
+# In nats: how far behind a context's best fill another is still pursued.
+_REACH = 6.0
 
 
 class Draft(NamedTuple):
@@ -81,15 +84,19 @@ class Searcher:
                 for spans, prior in likeliest_spans(_sparing_numbers(draft), tried + count)[tried:]
             ]
         requests = [self.meanings.request(one, target, ranking) for _, one, _ in openings]
-        found = fill_contexts(self.infiller, requests, target, effort.beams, self.longest_fill)
+        repeat_costs = self.meanings.repeat_costs(target, ranking)
+        filler = Filler(
+            self.infiller, target, self.longest_fill, repeat_costs, effort.beams, _REACH
+        )
+        found = filler.fill(requests)
         proposed: list[dict[tuple[str, ...], float]] = [{} for _ in states]
         for (number, context, ease), fillings in zip(openings, found, strict=True):
             worth = sum(self.meanings.worth(word, ranking) for word in context.removed)
-            for fills, log_likelihood, reward in fillings:
+            for fills, score in fillings:
                 words = context.fill(fills)
                 cost = worth + ranking.span_cost * len(changed_spans(context.words, words))
                 if words and (key := tuple(words)) not in states[number].checked:
-                    total = ease + log_likelihood + reward - cost
+                    total = ease + score - cost
                     proposed[number][key] = max(total, proposed[number].get(key, total))
         return proposed
 

@@ -14,7 +14,9 @@ _GAP, _NEAR = 0.005, 0.05
 _PHRASE_RATE = 0.15
 
 
-def suspect(sentence: Deletion, style: str, counts: WordCounts, narrowly: bool = False) -> NDArray[np.float64]:
+def suspect(
+    sentence: Deletion, style: str, counts: WordCounts, narrowly: bool = False
+) -> NDArray[np.float64]:
     """(place,): the chance that an edit touches it."""
     words = sentence.words
     alone = np.array([counts.lean(word, style) for word in words])

@@ -5,6 +5,7 @@ go on with it.
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,6 +57,12 @@ class Tagger(nn.Module):
         tagger = cls.from_pretrained(folder, classifier)
         tagger.head.load_state_dict(load_file(folder / "head.safetensors"))
         return for_inference(tagger)
+
+    def frozen(self) -> "Tagger":
+        """A fast copy, while this one goes on learning."""
+        copy = Tagger(deepcopy(self.network), self.classifier)
+        copy.load_state_dict(self.state_dict())
+        return for_inference(copy)
 
     def save(self, folder: Path) -> None:
         self.network.save_pretrained(folder)

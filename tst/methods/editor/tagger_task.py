@@ -1,4 +1,4 @@
-"""Teaches the tagger where the search's best edits fell."""
+"""Teaches the tagger where edits fall, while it keeps the Delete Transformer's view of style."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -62,7 +62,9 @@ class TaggerTask:
         ]
 
     def _total_loss(self, batch: Sequence[_Example]) -> torch.Tensor:
-        log_odds, logits = self.network([one.encoded for one in batch], [one.target for one in batch])
+        log_odds, logits = self.network(
+            [one.encoded for one in batch], [one.target for one in batch]
+        )
         wanted, is_place = torch.zeros_like(log_odds), log_odds != -torch.inf
         for row, one in enumerate(batch):
             wanted[row, one.places] = 1

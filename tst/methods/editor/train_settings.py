@@ -1,21 +1,19 @@
 """How the editor is trained. The schedule's own keys are the infiller's."""
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 
-from tst.config import Settings
 from tst.methods.editor.ranking import Effort, Ranking
 from tst.training.schedule import FineTuning
 
 
-class Round(Settings):
-    sentences: PositiveInt
-    effort: Effort
-
-
 class EditorTraining(FineTuning):
+    decoder_layers: PositiveInt
     vocabulary: PositiveInt
     longest_fill: PositiveInt
+    # Sentences for each of the infiller's steps, so that `steps` scales the whole training.
+    spoiled_per_step: PositiveFloat
+    searched_per_step: list[PositiveFloat]  # by round
     ranking: Ranking
-    rounds: list[Round] = Field(min_length=1)
-    tagger_epochs: float = Field(gt=0)
-    tagger_rate: float = Field(gt=0)
+    efforts: list[Effort] = Field(min_length=1)
+    tagger_epochs: PositiveFloat
+    tagger_rate: PositiveFloat

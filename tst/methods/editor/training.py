@@ -1,9 +1,10 @@
-"""First the infiller; then rounds in which the tagger learns from the edits of a search."""
+"""First the infiller; then the tagger, from spoiled sentences and from its own search."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from accelerate.utils import set_seed
 
 from tst.attributes.classifier import StyleClassifier
@@ -13,11 +14,12 @@ from tst.corpus.splits import sample_each_style
 from tst.errors import TstError
 from tst.methods.editor.infiller import Infiller
 from tst.methods.editor.infiller_task import InfillerTask
-from tst.methods.editor.lessons import Pair, find_pairs, insertion_lessons, lessons_from
+from tst.methods.editor.lessons import Pair, lessons_from
 from tst.methods.editor.meaning import Meanings
+from tst.methods.editor.pairs import search_pairs, spoil
 from tst.methods.editor.search import Searcher
 from tst.methods.editor.tagger import Tagger
-from tst.methods.editor.tagger_task import Lesson, TaggerTask
+from tst.methods.editor.tagger_task import TaggerTask
 from tst.methods.editor.train_settings import EditorTraining
 from tst.methods.editor.word_counts import WordCounts
 from tst.methods.job import TrainingJob
@@ -27,7 +29,7 @@ from tst.training.inference import for_inference
 from tst.training.loop import fit
 
 Sentences = Mapping[str, Sequence[Deletion]]
-_PAIRS_PER_INSERTION, _PAIRS_PER_HELD_OUT = 5, 30
+_PAIRS_PER_HELD_OUT = 40
 _MIN_TAGGER_STEPS = 40
 
 
@@ -38,13 +40,7 @@ def train_editor(job: TrainingJob) -> None:
     write_json(job.out / "counts.json", counts.single_words())
     infiller = train_infiller(job, train, counts, settings)
     infiller.save(job.out / "infiller")
-
-    classifier = StyleClassifier.load(job.inputs["classifier"])
-    meanings = Meanings(classifier, counts, infiller.words)
-    searcher = Searcher(
-        for_inference(infiller), classifier, meanings, settings.ranking, settings.longest_fill
-    )
-    train_tagger(job, train, counts, searcher, settings).save(job.out / "tagger")
+    train_tagger(job, train, counts, for_inference(infiller), settings).save(job.out / "tagger")
 
 
 def train_infiller(
@@ -58,6 +54,7 @@ def train_infiller(
     infiller = Infiller.from_pretrained(
         settings.model, words, job.manifest.styles, settings.dropout
     )
+    infiller.thin_decoder(settings.decoder_layers)
     infiller.t5.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
     task = InfillerTask(infiller, train, dev, counts, settings, job.seed)
     progress = fit(task, settings, job.seed, job.checkpoints, "infiller")
@@ -70,47 +67,51 @@ def train_tagger(
     job: TrainingJob,
     train: Sentences,
     counts: WordCounts,
-    searcher: Searcher,
+    infiller: Infiller,
     settings: EditorTraining,
 ) -> Tagger:
+    classifier = StyleClassifier.load(job.inputs["classifier"])
     set_seed(job.seed)
     folder = job.inputs["classifier"] / "network"
-    tagger = Tagger.from_pretrained(folder, searcher.classifier, settings.dropout)
-    tagger.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+    tagger = Tagger.from_pretrained(folder, classifier, settings.dropout)
+    tagger.network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+    meanings = Meanings(classifier, counts, infiller.words)
     taken, rounds = 0, []
-    for number, one in enumerate(settings.rounds, start=1):
-        size = math.ceil(one.sentences / len(train))
-        sentences = {style: _take(group, taken, size) for style, group in train.items()}
+    for number, rate in enumerate([settings.spoiled_per_step, *settings.searched_per_step]):
+        size = math.ceil(rate * settings.steps / len(train))
+        groups = [_take(train[style], taken, size) for style in infiller.styles]
         taken += size
         saved = job.checkpoints / f"pairs-{number}.json"
         if not saved.exists():
-            guide = counts if number == 1 else tagger
-            write_json(saved, find_pairs(sentences, searcher, guide, one.effort))
+            set_seed(job.seed)
+            if number == 0:
+                random = np.random.default_rng(job.seed)
+                made = spoil(groups, infiller, counts, settings.longest_fill, random)
+            else:
+                searcher = Searcher(
+                    infiller, tagger.frozen(), meanings, settings.ranking, settings.longest_fill
+                )
+                made = search_pairs(groups, searcher, settings.efforts)
+            write_json(saved, made)
         pairs = [Pair(*pair) for pair in read_json(saved)]
-        if len(pairs) < 2:
-            raise TstError("The editor found no edits to learn from. Give it more text.")
-        plain = {style: group[::_PAIRS_PER_INSERTION] for style, group in sentences.items()}
-        lessons = lessons_from([p for i, p in enumerate(pairs) if i % _PAIRS_PER_HELD_OUT])
-        lessons += insertion_lessons(plain, counts, job.manifest.styles)
-        held_out = lessons_from(pairs[::_PAIRS_PER_HELD_OUT])
-        loss = _teach(job, tagger, lessons, held_out, settings, number)
-        mean_score = round(sum(pair.score for pair in pairs) / len(pairs), 3)
-        rounds.append({"pairs": len(pairs), "mean_score": mean_score, "tagger_loss": loss})
+        loss = _teach(job, tagger, pairs, settings, number)
+        rounds.append({"pairs": len(pairs), "tagger_loss": loss})
     job.manifest.details = {"rounds": rounds}
     return tagger
 
 
 def _teach(
-    job: TrainingJob,
-    tagger: Tagger,
-    lessons: list[Lesson],
-    held_out: list[Lesson],
-    settings: EditorTraining,
-    number: int,
+    job: TrainingJob, tagger: Tagger, pairs: list[Pair], settings: EditorTraining, number: int
 ) -> float:
+    if len(pairs) < 2:
+        raise TstError("The editor found no edits to learn from. Give it more text, or more steps.")
+    random, both_ways = np.random.default_rng([job.seed, number]), number > 0
+    taught = [pair for i, pair in enumerate(pairs) if i % _PAIRS_PER_HELD_OUT]
+    lessons = list(lessons_from(taught, both_ways, random))
+    held_out = list(lessons_from(pairs[::_PAIRS_PER_HELD_OUT], both_ways, random))
     steps = math.ceil(settings.tagger_epochs * len(lessons) / settings.batch_size)
     steps = max(_MIN_TAGGER_STEPS, steps)
-    changes = {"steps": steps, "validate_every": steps // 2, "learning_rate": settings.tagger_rate}
+    changes = {"steps": steps, "validate_every": steps, "learning_rate": settings.tagger_rate}
     schedule = settings.model_copy(update=changes)
     task = TaggerTask(tagger, lessons, held_out, schedule, job.seed + number)
     checkpoints = job.checkpoints / f"tagger-{number}"
@@ -119,4 +120,4 @@ def _teach(
 
 def _take(group: Sequence[Deletion], start: int, size: int) -> list[Deletion]:
     """A small corpus is read again from its beginning."""
-    return [group[(start + i) % len(group)] for i in range(min(size, len(group)))]
+    return [group[(start + i) % len(group)] for i in range(size)]

@@ -1,15 +1,13 @@
-"""How hard the editor looks."""
+"""What the editor looks for, and how hard."""
 
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 
 from tst.config import Settings
-from tst.methods.editor.ranking import Effort
+from tst.methods.editor.ranking import Effort, Ranking
 
 
 class Editing(Settings):
-    # Each effort goes on where the last stopped, for the sentences that it left unsettled.
+    ranking: Ranking
+    # Each effort goes on where the last stopped.
     efforts: list[Effort] = Field(min_length=1)
-    # An edit with this score settles its sentence.
-    good_score: float
-    # Multiplies the ranking's weights of style against those of content.
-    boldness: float = Field(gt=0)
+    boldness: PositiveFloat
