@@ -1,7 +1,7 @@
 # docs/parameters.md describes every key.
 datasets: [demo]
 profile: quick
-methods: [copy, retrieve-only, template, style-transformer, ale, b-gst, g-gst]
+methods: [copy, retrieve-only, template, style-transformer, ale, b-gst, g-gst, editor]
 seed: 0
 
 # Outside the profiles, so that every run on a dataset faces the same judges.
@@ -50,7 +50,7 @@ corpora:
   demo:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges:
       sentence_encoder: sentence-transformers/all-MiniLM-L12-v2
       fluency_tuning: null
@@ -58,49 +58,49 @@ corpora:
   yelp-small:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: published/bart-ibt
   yelp:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: published/bart-ibt
   amazon-small:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {classifier: 1000, style-transformer: null, ale: null, b-gst: 250, g-gst: 250}
+    steps: {classifier: 1000, style-transformer: null, ale: null, b-gst: 250, g-gst: 250, editor: null}
     judges: {}
     against: published/b-gst
   amazon:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: published/b-gst
   captions:
     own: null
     salience: {threshold: 5, markers_per_style: 3000}
-    steps: {classifier: 500, style-transformer: null, ale: null, b-gst: 300, g-gst: 300}
+    steps: {classifier: 500, style-transformer: null, ale: null, b-gst: 300, g-gst: 300, editor: null}
     judges: {}
     against: published/b-gst
   political-small:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 220, g-gst: 220}
+    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 220, g-gst: 220, editor: null}
     judges: {}
     against: published/b-gst
   political:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: copy
   gender:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: published/b-gst
 

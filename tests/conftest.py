@@ -111,9 +111,9 @@ def artefacts(tmp_path_factory, bert):
 
 
 @pytest.fixture(scope="session")
-def own_files(tmp_path_factory, bert, gpt2):
+def own_files(tmp_path_factory, bert, gpt2, t5):
     folder = tmp_path_factory.mktemp("own")
-    own_text.write_own_files(folder, bert, gpt2)
+    own_text.write_own_files(folder, bert, gpt2, t5)
     return folder
 
 

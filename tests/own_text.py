@@ -11,7 +11,7 @@ HARD = "The soup at Zoë's was VILE. Order #4471 took 45 minutes 😡\nMail a.b@
 SURVIVORS = ["Zoë", "#4471", "45", "😡", "\n", "a.b@c.org"]
 
 
-def write_own_files(folder, bert, gpt2):
+def write_own_files(folder, bert, gpt2, t5):
     rows = [
         f"{(opening + line[:-2]).capitalize()}{line[-1]},{style.title()}"
         for opening in ("", "so ", "and ", "but ")
@@ -24,6 +24,7 @@ def write_own_files(folder, bert, gpt2):
     cpu["classifier"] = toy.fine_tuning(bert, batch_size=18, learning_rate=5e-3)
     for method in ("b-gst", "g-gst"):
         cpu[method]["train"] |= toy.fine_tuning(gpt2, batch_size=12, steps=60)
+    cpu["editor"]["train"] |= toy.editor(t5, batch_size=12, steps=60)
     cpu["ale"]["train"] |= toy.from_scratch(steps=120)
     adversarial = {"pretraining_steps": 390, "pretraining_rate": 8e-3, "word_drop": 0.0}
     cpu["style-transformer"]["train"] |= toy.from_scratch() | adversarial

@@ -25,7 +25,7 @@ from tst.workflow.prepare_own import prepare_own
 from tst.workflow.train_model import train_model
 from tst.workflow.try_model import try_model
 
-DEFAULT_METHOD = "b-gst"
+DEFAULT_METHOD = "editor"
 _log = logging.getLogger(__name__)
 
 

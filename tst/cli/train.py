@@ -15,7 +15,7 @@ def train(
     ],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to save the model in.")],
     method: Annotated[
-        str | None, Option(metavar="NAME", help=f"{', '.join(METHODS)}. Default: b-gst.")
+        str | None, Option(metavar="NAME", help=f"{', '.join(METHODS)}. Default: editor.")
     ] = None,
     profile: Annotated[
         str, Option(metavar="NAME", help="quick for a trial, cpu for a laptop, paper for a GPU.")

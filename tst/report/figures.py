@@ -14,6 +14,7 @@ _COLOURS = {
     "ale": "tab:purple",
     "b-gst": "tab:blue",
     "g-gst": "tab:orange",
+    "editor": "tab:pink",
     "delete-transformer": "tab:cyan",
 }
 
