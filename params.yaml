@@ -70,8 +70,8 @@ corpora:
   amazon-small:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {classifier: 1000, style-transformer: null, ale: null, b-gst: 250, g-gst: 250}
-    judges: {}
+    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 160, g-gst: 160}
+    judges: {fluency_tuning: null}
     against: published/b-gst
   amazon:
     own: null
@@ -82,14 +82,14 @@ corpora:
   captions:
     own: null
     salience: {threshold: 5, markers_per_style: 3000}
-    steps: {classifier: 500, style-transformer: null, ale: null, b-gst: 300, g-gst: 300}
-    judges: {}
+    steps: {classifier: 500, style-transformer: null, ale: null, b-gst: 200, g-gst: 200}
+    judges: {fluency_tuning: null}
     against: published/b-gst
   political-small:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 220, g-gst: 220}
-    judges: {}
+    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 120, g-gst: 120}
+    judges: {fluency_tuning: null}
     against: published/b-gst
   political:
     own: null
