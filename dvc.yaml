@@ -613,6 +613,8 @@ stages:
 metrics:
   - metrics/demo/summary.json
   - metrics/yelp-small/summary.json
+  - metrics/captions/summary.json
+  - metrics/political-small/summary.json
 
 plots:
   - plots/demo/curves/delete-transformer.csv:
@@ -639,3 +641,19 @@ plots:
       {title: "yelp-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/yelp-small/accuracy-content.png
   - plots/yelp-small/heads.png
+  - plots/captions/curves/delete-transformer.csv:
+      {title: "captions: delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/captions/curves/b-gst.csv:
+      {title: "captions: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/captions/curves/g-gst.csv:
+      {title: "captions: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/captions/accuracy-content.png
+  - plots/captions/heads.png
+  - plots/political-small/curves/delete-transformer.csv:
+      {title: "political-small: delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/political-small/curves/b-gst.csv:
+      {title: "political-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/political-small/curves/g-gst.csv:
+      {title: "political-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/political-small/accuracy-content.png
+  - plots/political-small/heads.png
