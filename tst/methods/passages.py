@@ -13,6 +13,7 @@ from tst.methods.model import Model
 from tst.methods.parts import divide
 from tst.storage.files import read_json
 from tst.text.edits import find_edits
+from tst.text.loops import is_loop
 from tst.text.protection import Sentence
 from tst.text.sentences import split_sentences
 from tst.text.tokens import Token, Words, tokenize
@@ -88,7 +89,8 @@ class PassageRewriter:
         for draft, text, words, verdict in zip(drafts, texts, read, verdicts, strict=True):
             changed = 1 - SequenceMatcher(None, draft.sentence.words, words, False).ratio()
             is_allowed = changed > 0 and (strength >= 0.5 or changed <= strength)
-            if is_allowed and _has_letter(words) and verdict[0] > draft.probability:
+            is_sound = _has_letter(words) and not is_loop(draft.sentence.words, words)
+            if is_allowed and is_sound and verdict[0] > draft.probability:
                 draft.text, (draft.probability, draft.has_style) = text, verdict
 
     def _judge(self, sentences: list[Words], target: str) -> list[tuple[float, bool]]:
