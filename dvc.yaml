@@ -615,6 +615,7 @@ metrics:
   - metrics/yelp-small/summary.json
   - metrics/captions/summary.json
   - metrics/political-small/summary.json
+  - metrics/amazon-small/summary.json
 
 plots:
   - plots/demo/curves/delete-transformer.csv:
@@ -657,3 +658,11 @@ plots:
       {title: "political-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/political-small/accuracy-content.png
   - plots/political-small/heads.png
+  - plots/amazon-small/curves/delete-transformer.csv:
+      {title: "amazon-small: delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/amazon-small/curves/b-gst.csv:
+      {title: "amazon-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/amazon-small/curves/g-gst.csv:
+      {title: "amazon-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/amazon-small/accuracy-content.png
+  - plots/amazon-small/heads.png
