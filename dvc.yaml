@@ -613,6 +613,9 @@ stages:
 metrics:
   - metrics/demo/summary.json
   - metrics/yelp-small/summary.json
+  - metrics/captions/summary.json
+  - metrics/political-small/summary.json
+  - metrics/amazon-small/summary.json
 
 plots:
   - plots/demo/curves/delete-transformer.csv:
@@ -639,3 +642,27 @@ plots:
       {title: "yelp-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/yelp-small/accuracy-content.png
   - plots/yelp-small/heads.png
+  - plots/captions/curves/delete-transformer.csv:
+      {title: "captions: delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/captions/curves/b-gst.csv:
+      {title: "captions: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/captions/curves/g-gst.csv:
+      {title: "captions: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/captions/accuracy-content.png
+  - plots/captions/heads.png
+  - plots/political-small/curves/delete-transformer.csv:
+      {title: "political-small: delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/political-small/curves/b-gst.csv:
+      {title: "political-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/political-small/curves/g-gst.csv:
+      {title: "political-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/political-small/accuracy-content.png
+  - plots/political-small/heads.png
+  - plots/amazon-small/curves/delete-transformer.csv:
+      {title: "amazon-small: delete-transformer", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/amazon-small/curves/b-gst.csv:
+      {title: "amazon-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/amazon-small/curves/g-gst.csv:
+      {title: "amazon-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/amazon-small/accuracy-content.png
+  - plots/amazon-small/heads.png
