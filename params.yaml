@@ -279,7 +279,7 @@ profiles:
         decoder_layers: 3
         spoiled_per_step: 15
         searched_per_step: [4]
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
@@ -288,7 +288,7 @@ profiles:
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
@@ -471,7 +471,7 @@ profiles:
         decoder_layers: 3
         spoiled_per_step: 15
         searched_per_step: [4]
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
@@ -480,7 +480,7 @@ profiles:
         tagger_epochs: 1.5
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
@@ -663,7 +663,7 @@ profiles:
         decoder_layers: 3
         spoiled_per_step: 15
         searched_per_step: [4]
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
@@ -672,7 +672,7 @@ profiles:
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}

@@ -65,7 +65,7 @@ def test_a_wide_beam_finds_every_fill_with_its_likelihood_rewards_and_repeats(t5
     infiller = Infiller.from_pretrained(t5, ["soup", "vile"], ["a", "b"]).eval()
     context = Context(["the", "tea", "was", "grim", "soup"], (Span(1, 2), Span(3, 4)))
     other = Context(["my", "bed", "is", "plain", "and", "foul", "!"], (Span(0, 0),))
-    rewards = torch.tensor([[1.0, 0.25], [0.5, 2.0]], device=infiller.device)
+    rewards = torch.tensor([[1.0, 0.25], [0.5, 2.0]])
     filler = Filler(infiller, 1, 2, rewards.new_tensor([0.1, 0.3]), width=60)
     requests = [Request(context, rewards), Request(other, rewards[:1])]
     found = filler.fill(requests)
@@ -95,7 +95,7 @@ def test_a_wide_beam_finds_every_fill_with_its_likelihood_rewards_and_repeats(t5
 def test_a_sentence_with_half_of_its_edits_is_taught_to_need_the_other_half():
     real, made = map(str.split, ["good tea and kind staff", "bad tea and rude staff"])
     lessons = list(lessons_from([Pair(real, made, 0, 1)], True, np.random.default_rng(0)))
-    taught = {(" ".join(one.words), target): one.removed for one, target in lessons}
+    taught = {(" ".join(one.words), target): one.removed for one, target, _ in lessons}
     assert taught.pop(("bad tea and rude staff", 0)) == ["bad", "rude"]
     assert taught.pop(("good tea and kind staff", 1)) == ["good", "kind"]
     assert taught.pop(("good tea and kind staff", 0), []) == []

@@ -62,8 +62,9 @@ class Filler:
         device, close, vectors = infiller.device, infiller.close, infiller.vectors()
         holes = torch.tensor([[len(one.context.spans)] for one in requests], device=device)
         # (context, reward, word or close)
-        rewards = _with_close(pad_sequence([one.rewards for one in requests], batch_first=True))
-        most_rewards, repeat_costs = rewards.sum(1), _with_close(self.repeat_costs)
+        rewards = pad_sequence([one.rewards for one in requests], batch_first=True)
+        rewards = _with_close(rewards.to(device))
+        most_rewards, repeat_costs = rewards.sum(1), _with_close(self.repeat_costs.to(device))
         kept = pad([self._kept_ids(one.context) for one in requests], close, device).long()
 
         # A beam is a slot. An open one has a row in the cache; a finished one only keeps its score.

@@ -22,27 +22,30 @@ class Lesson(NamedTuple):
 
     context: Context
     target: int
+    is_spoiled: bool | None
 
 
 def lessons_from(
-    pairs: Sequence[Pair], both_ways: bool, random: np.random.Generator
+    pairs: Sequence[Pair], searched: bool, random: np.random.Generator
 ) -> Iterator[Lesson]:
+    """A searched pair is taught both ways, and is not held to be spoiled."""
+    spoiled = None if searched else True
     for real, made, source, target in pairs:
         # A sentence with only some of its edits is in two styles at once.
         mixed = _halfway(real, made, random)
-        yield _lesson(made, real, source)
+        yield _lesson(made, real, source, spoiled)
         if mixed:
-            yield _lesson(mixed, real, source)
-        if random.random() < 0.5:
-            yield _lesson(real, real, source)
-        if both_ways:
-            yield _lesson(real, made, target)
+            yield _lesson(mixed, real, source, spoiled)
+        if random.random() < (0.5 if searched else 1):
+            yield _lesson(real, real, source, False)
+        if searched:
+            yield _lesson(real, made, target, False)
             if mixed:
-                yield _lesson(mixed, made, target)
+                yield _lesson(mixed, made, target, None)
 
 
-def _lesson(before: Words, after: Words, style: int) -> Lesson:
-    return Lesson(Context(before, changed_spans(before, after)), style)
+def _lesson(before: Words, after: Words, style: int, is_spoiled: bool | None) -> Lesson:
+    return Lesson(Context(before, changed_spans(before, after)), style, is_spoiled)
 
 
 def _halfway(before: Words, after: Words, random: np.random.Generator) -> Words:

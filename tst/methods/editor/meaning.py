@@ -18,7 +18,7 @@ class Meanings:
 
     def __init__(self, classifier: StyleClassifier, counts: WordCounts, vocabulary: Words) -> None:
         self._tokenizer, self._counts = classifier.tokenizer, counts
-        self._table = classifier.network.get_input_embeddings().weight.detach()
+        self._table = classifier.network.get_input_embeddings().weight.detach().cpu()
         uncentred = torch.stack([self._embed(word) for word in vocabulary])
         self._centre = uncentred.mean(0)
         self._vocabulary = normalize(uncentred - self._centre)

@@ -32,7 +32,7 @@ def spoil(
     random: np.random.Generator,
 ) -> list[Pair]:
     """Suspected spans get random fills of another style. Only undoing that is worth learning."""
-    pairs, nothing = [], torch.zeros(len(infiller.words), device=infiller.device)
+    pairs, nothing = [], torch.zeros(len(infiller.words))
     for source, target, batch in _batches(groups, "spoiling"):
         contexts = [
             draw_context(one, suspect(one, infiller.styles[source], counts, True), longest, random)

@@ -65,6 +65,7 @@ class Searcher:
         doubt = np.logaddexp(0, ranking.style_margin - tags.style)
         leftover = np.logaddexp(0, tags.places).sum()
         verdict = ranking.style_weight * doubt + ranking.leftover_weight * leftover
+        verdict += ranking.oddness_weight * np.logaddexp(0, tags.oddness)
         return Draft(words, ease, ease - float(verdict), tags)
 
     def _propose(
