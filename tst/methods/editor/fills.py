@@ -106,7 +106,7 @@ class Filler:
             length = (length[contexts, parent] + 1) * (output != close)
             row_of = is_open.flatten().cumsum(0).view_as(is_open) - 1
             is_open = (closed < holes) & scores.isfinite()
-            cache.reorder_cache(row_of[contexts, parent][is_open])
+            cache.reorder_cache(row_of[contexts, parent][is_open])  # type: ignore[arg-type]
             ids = (output + closed * (output == close))[is_open].unsqueeze(1)
 
         return [

@@ -135,7 +135,7 @@ class Infiller(nn.Module):
         logits = exact_logits(states * states.shape[-1] ** -0.5, vectors)
         closing = logits[:, self.close :].logsumexp(1, keepdim=True)
         logits = torch.cat([logits[:, : self.close], closing], 1) + self.added["bias"]
-        return logits.log_softmax(1)
+        return torch.log_softmax(logits, 1)
 
     def _split(self, word: str) -> list[int]:
         """Punctuation and clitics follow their word with no space, as in what T5 has read."""

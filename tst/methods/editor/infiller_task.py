@@ -86,9 +86,9 @@ class InfillerTask:
         # Most fills are short, and padding them to the longest would double the decoder's work.
         order = torch.tensor([len(row) for row in inputs]).argsort(stable=True)
         for part in order.tensor_split([len(batch) * 2 // 3] if len(batch) > 1 else []):
-            ids = pad([inputs[i] for i in part], 0, network.device)
+            written = pad([inputs[i] for i in part], 0, network.device)
             following = pad([targets[i] for i in part], -1, network.device)
-            embedded = torch.nn.functional.embedding(ids, vectors)
+            embedded = torch.nn.functional.embedding(written, vectors)
             states = network.write(embedded, styles[part], reading.take(part))[following >= 0]
             predicted = network.predict(states, vectors)
             filling = filling - predicted.gather(1, following[following >= 0][:, None]).sum()

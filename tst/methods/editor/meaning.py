@@ -38,7 +38,7 @@ class Meanings:
 
     def repeat_costs(self, target: int, ranking: Ranking) -> torch.Tensor:
         """(word of the vocabulary,). Two holes would often get the style's commonest word twice."""
-        return ranking.repeat_cost * self._leans[target]
+        return torch.mul(self._leans[target], ranking.repeat_cost)
 
     def _compare(self, word: str) -> torch.Tensor:
         """(word of the vocabulary,), from 0 to 1."""

@@ -42,8 +42,8 @@ def draw_context(
     seed = random.choice(len(chances), p=chances**2 / (chances**2).sum())
     marks[seed] |= not marks.any()
     if random.random() < _PHRASE_RATE:
-        size = random.integers(2, max(2, longest) + 1)
-        first = max(0, seed // 2 - random.integers(size))
+        size = int(random.integers(2, max(2, longest) + 1))
+        first = max(0, int(seed // 2 - random.integers(size)))
         marks[2 * first + 1 : 2 * (first + size) : 2] = True
     spans = spans_at(marks.nonzero()[0].tolist())
     return Context(

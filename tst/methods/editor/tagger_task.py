@@ -76,4 +76,4 @@ class TaggerTask:
         known = oddness.new_tensor([one.is_spoiled is not None for one in batch])
         marking += binary_cross_entropy_with_logits(oddness, spoiled, known, reduction="sum")
         errors = logits - torch.stack([one.styles for one in batch]).to(logits)
-        return marking + _STYLE_WEIGHT * errors.var(1).sum()
+        return marking + _STYLE_WEIGHT * torch.var(errors, 1).sum()
