@@ -628,6 +628,8 @@ plots:
       {title: "demo (synthetic): b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/demo/curves/g-gst.csv:
       {title: "demo (synthetic): g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/demo/curves/editor.csv:
+      {title: "demo (synthetic): editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/demo/accuracy-content.png
   - plots/demo/heads.png
   - plots/yelp-small/curves/delete-transformer.csv:
@@ -640,6 +642,8 @@ plots:
       {title: "yelp-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/yelp-small/curves/g-gst.csv:
       {title: "yelp-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/yelp-small/curves/editor.csv:
+      {title: "yelp-small: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/yelp-small/accuracy-content.png
   - plots/yelp-small/heads.png
   - plots/captions/curves/delete-transformer.csv:
@@ -648,6 +652,8 @@ plots:
       {title: "captions: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/captions/curves/g-gst.csv:
       {title: "captions: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/captions/curves/editor.csv:
+      {title: "captions: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/captions/accuracy-content.png
   - plots/captions/heads.png
   - plots/political-small/curves/delete-transformer.csv:
@@ -656,6 +662,8 @@ plots:
       {title: "political-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/political-small/curves/g-gst.csv:
       {title: "political-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/political-small/curves/editor.csv:
+      {title: "political-small: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/political-small/accuracy-content.png
   - plots/political-small/heads.png
   - plots/amazon-small/curves/delete-transformer.csv:
@@ -664,5 +672,7 @@ plots:
       {title: "amazon-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/amazon-small/curves/g-gst.csv:
       {title: "amazon-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/amazon-small/curves/editor.csv:
+      {title: "amazon-small: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/amazon-small/accuracy-content.png
   - plots/amazon-small/heads.png

@@ -17,7 +17,7 @@ from tst.storage.digests import digest_files_in
 from tst.storage.files import read_json, read_lines, write_lines
 from tst.storage.source_code import ROOT
 
-LEARNED = ["style-transformer", "ale", "b-gst", "g-gst"]
+LEARNED = ["style-transformer", "ale", "b-gst", "g-gst", "editor"]
 COPIED = [
     "tst",
     "corpora",
@@ -99,6 +99,9 @@ def tiny_params(models):
     quick["style-transformer"]["train"] |= tiny | {"pretraining_steps": 4}
     quick["style-transformer"]["sweep"] = {"ratio": [0, 1]}
     quick["ale"]["train"] |= tiny
+    t5 = tiny_models.save_t5(models / "t5", lines)
+    quick["editor"]["train"] |= {"model": t5, "steps": 6, "validate_every": 3}
+    quick["editor"]["sweep"] = {"boldness": [0.3, 3]}
     quick["probe"]["sentences_per_style"] = 5
     return params
 
@@ -169,7 +172,7 @@ def test_records_name_the_commit_and_the_parameters_that_dvc_tracks(finished):
     locked = read_yaml(finished.root / "dvc.lock")["stages"]
     commit = finished.run("git rev-parse HEAD~").strip()
     records = list((finished.root / "metrics/demo/runs").iterdir())
-    assert len(records) == 4 + 3 * 6
+    assert len(records) == 4 + 3 * 7
     for path in records:
         step, _, method = path.stem.partition(".")
         stage = locked[f"{step}@demo-{method}" if method else f"{step}@demo"]
