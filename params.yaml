@@ -70,7 +70,7 @@ corpora:
   amazon-small:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 160, g-gst: 160, editor: null}
+    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 160, g-gst: 160, editor: 300}
     judges: {fluency_tuning: null}
     against: published/b-gst
   amazon:
@@ -82,13 +82,13 @@ corpora:
   captions:
     own: null
     salience: {threshold: 5, markers_per_style: 3000}
-    steps: {classifier: 500, style-transformer: null, ale: null, b-gst: 200, g-gst: 200, editor: null}
+    steps: {classifier: 500, style-transformer: null, ale: null, b-gst: 200, g-gst: 200, editor: 400}
     judges: {fluency_tuning: null}
     against: published/b-gst
   political-small:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 120, g-gst: 120, editor: null}
+    steps: {classifier: 800, style-transformer: null, ale: null, b-gst: 120, g-gst: 120, editor: 300}
     judges: {fluency_tuning: null}
     against: published/b-gst
   political:
