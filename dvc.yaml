@@ -9,13 +9,13 @@ stages:
       tst/corpus/datasets, tst/methods,
       stages/__init__.py, stages/check.py, stages/stage.py, tst/__init__.py,
       tst/analysis/__init__.py, tst/analysis/settings.py, tst/attributes/__init__.py,
-      tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/settings.py,
-      tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/catalog.py,
-      tst/corpus/own_source.py, tst/errors.py, tst/evaluation/__init__.py,
-      tst/evaluation/row_names.py, tst/evaluation/settings.py, tst/storage/__init__.py,
-      tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py,
-      tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/forecast.py,
-      tst/workflow/params.py, tst/workflow/provenance.py,
+      tst/attributes/language_settings.py, tst/attributes/retrieval/__init__.py,
+      tst/attributes/retrieval/settings.py, tst/attributes/settings.py, tst/config.py,
+      tst/corpus/__init__.py, tst/corpus/catalog.py, tst/corpus/own_source.py, tst/errors.py,
+      tst/evaluation/__init__.py, tst/evaluation/row_names.py, tst/evaluation/settings.py,
+      tst/storage/__init__.py, tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py,
+      tst/training/__init__.py, tst/training/schedule.py, tst/workflow/__init__.py,
+      tst/workflow/forecast.py, tst/workflow/params.py, tst/workflow/provenance.py,
     ]
     outs:
       - data/params.checked
@@ -210,6 +210,32 @@ stages:
         - models/${item}/classifier
         - data/${item}/runs/train_classifier.json
 
+  train_language_model:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.train_language_model ${item}
+      params:
+        - seed
+        - profile
+        - profiles.${profile}.language_model
+      deps: [
+        "data/${item}/tokens", "models/${item}/classifier",
+        stages/__init__.py, stages/stage.py, stages/train_language_model.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/attributes/language_model.py,
+        tst/attributes/language_settings.py, tst/attributes/language_task.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/protection.py,
+        tst/text/sentences.py, tst/text/tokens.py, tst/training/__init__.py,
+        tst/training/batches.py, tst/training/checkpoints.py, tst/training/devices.py,
+        tst/training/inference.py, tst/training/loop.py, tst/training/precision.py,
+        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
+        tst/workflow/provenance.py, tst/workflow/train_language_model.py,
+      ]
+      outs:
+        - models/${item}/language-model
+        - data/${item}/runs/train_language_model.json
+
   assess_classifier:
     foreach: ${datasets}
     do:
@@ -375,7 +401,8 @@ stages:
     deps: [
       "data/${item.dataset}/trained/${item.method}", "models/${item.dataset}/classifier",
       "models/${item.dataset}/markers", "models/${item.dataset}/deleter",
-      "models/${item.dataset}/index", "models/${item.dataset}/lexicon", tst/methods,
+      "models/${item.dataset}/index", "models/${item.dataset}/lexicon",
+      "models/${item.dataset}/language-model", tst/methods,
       stages/__init__.py, stages/package.py, stages/stage.py, tst/__init__.py, tst/config.py,
       tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
       tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,

@@ -121,6 +121,17 @@ profiles:
       max_gradient_norm: 1.0
       validate_every: 50
       dev_sentences_per_style: 100
+    language_model:
+      vocabulary: 4000
+      mixed_precision: true
+      steps: 100
+      batch_size: 64
+      learning_rate: 3e-3
+      warmup: 0.03
+      weight_decay: 0.01
+      max_gradient_norm: 1.0
+      validate_every: 50
+      dev_sentences_per_style: 100
     head:
       sentences_per_style: 30
       share: 0.25
@@ -290,6 +301,7 @@ profiles:
       transfer:
         ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
+        proofreading: {fluency_weight: 0.7, word_allowance: 4, clash_weight: 1.5}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
           - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}
@@ -313,6 +325,17 @@ profiles:
       max_gradient_norm: 1.0
       validate_every: 200
       dev_sentences_per_style: 1000
+    language_model:
+      vocabulary: 4000
+      mixed_precision: true
+      steps: 1500
+      batch_size: 96
+      learning_rate: 3e-3
+      warmup: 0.03
+      weight_decay: 0.01
+      max_gradient_norm: 1.0
+      validate_every: 100
+      dev_sentences_per_style: 300
     head:
       sentences_per_style: 100
       share: 0.25
@@ -482,6 +505,7 @@ profiles:
       transfer:
         ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
+        proofreading: {fluency_weight: 0.7, word_allowance: 4, clash_weight: 1.5}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
           - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}
@@ -501,6 +525,17 @@ profiles:
       batch_size: 32
       learning_rate: 5e-5
       warmup: 0.1
+      weight_decay: 0.01
+      max_gradient_norm: 1.0
+      validate_every: 1000
+      dev_sentences_per_style: 2000
+    language_model:
+      vocabulary: 4000
+      mixed_precision: true
+      steps: 14000
+      batch_size: 128
+      learning_rate: 3e-3
+      warmup: 0.03
       weight_decay: 0.01
       max_gradient_norm: 1.0
       validate_every: 1000
@@ -674,6 +709,7 @@ profiles:
       transfer:
         ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
+        proofreading: {fluency_weight: 0.7, word_allowance: 4, clash_weight: 1.5}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
           - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}

@@ -27,7 +27,7 @@ class Stage:
         self.checkpoints = Path(".checkpoints", dataset)
         self.artefacts = {name: self.data / name for name in ("tokens", "contents")} | {
             name: self.models / name
-            for name in ("classifier", "markers", "deleter", "index", "lexicon")
+            for name in ("classifier", "markers", "deleter", "index", "lexicon", "language-model")
         }
         self._params = read_yaml(PARAMS)
         self._read: dict[str, Any] = {}

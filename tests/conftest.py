@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from tests import own_text, tiny_models, toy
 from tests.command import tst
+from tst.attributes.language_settings import LanguageSettings
 from tst.attributes.retrieval.settings import IndexSettings
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.corpus.catalog import find_dataset
@@ -20,6 +21,7 @@ from tst.workflow.make_deleter import make_deleter
 from tst.workflow.prepare import prepare
 from tst.workflow.select_head import select_head
 from tst.workflow.train_classifier import train_classifier
+from tst.workflow.train_language_model import train_language_model
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -99,6 +101,8 @@ def artefacts(tmp_path_factory, bert):
     count_words(tokens, paths["lexicon"])
     count_markers(tokens, SalienceSettings(threshold=15, markers_per_style=100), markers)
     train_classifier(tokens, FineTuning(**toy.fine_tuning(bert)), 0, folder / "work", classifier)
+    paths["language-model"], language = folder / "language-model", LanguageSettings(**toy.LANGUAGE)
+    train_language_model(tokens, classifier, language, 0, folder / "work", paths["language-model"])
     choice = HeadSettings(sentences_per_style=20, share=0.25, smoothing=0.1)
     select_head(tokens, classifier, choice, 0, head, folder / "heads.csv")
     rule = DeleteSettings(

@@ -22,6 +22,7 @@ def write_own_files(folder, bert, gpt2, t5):
     params = read_yaml(ROOT / "params.yaml")
     cpu = params["profiles"]["cpu"]
     cpu["classifier"] = toy.fine_tuning(bert, batch_size=18, learning_rate=5e-3)
+    cpu["language_model"] = toy.LANGUAGE
     for method in ("b-gst", "g-gst"):
         cpu[method]["train"] |= toy.fine_tuning(gpt2, batch_size=12, steps=60)
     cpu["editor"]["train"] |= toy.editor(t5, batch_size=12, steps=60)

@@ -89,6 +89,7 @@ def tiny_params(models):
     params["corpora"]["demo"]["steps"] = {"classifier": 6, "g-gst": 4}
     quick = params["profiles"]["quick"]
     quick["classifier"] |= {"model": bert, "validate_every": 3}
+    quick["language_model"] |= {"steps": 3}
     quick["delete"] |= {"sentences_per_style": 100, "min_confidence": 0.0}
     for method in ("b-gst", "g-gst"):
         quick[method]["train"] |= {"model": gpt2, "steps": 6, "validate_every": 3}
@@ -172,7 +173,7 @@ def test_records_name_the_commit_and_the_parameters_that_dvc_tracks(finished):
     locked = read_yaml(finished.root / "dvc.lock")["stages"]
     commit = finished.run("git rev-parse HEAD~").strip()
     records = list((finished.root / "metrics/demo/runs").iterdir())
-    assert len(records) == 4 + 3 * 7
+    assert len(records) == 5 + 3 * 7
     for path in records:
         step, _, method = path.stem.partition(".")
         stage = locked[f"{step}@demo-{method}" if method else f"{step}@demo"]

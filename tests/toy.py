@@ -55,7 +55,21 @@ EFFORTS = [
     {"below": 0, "fresh": 1, "further": 0, "beams": 3, "checked": 2},
     {"below": -6, "fresh": 3, "further": 2, "beams": 3, "checked": 4},
 ]
-EDITING = {"ranking": RANKING, "efforts": EFFORTS, "boldness": 1.0}
+PROOFREADING = {"fluency_weight": 0.5, "word_allowance": 1.0, "clash_weight": 1.0}
+EDITING = {"ranking": RANKING, "proofreading": PROOFREADING, "efforts": EFFORTS, "boldness": 1.0}
+
+
+LANGUAGE = {
+    "vocabulary": 100,
+    "steps": 150,
+    "batch_size": 6,
+    "learning_rate": 1e-2,
+    "warmup": 0.1,
+    "weight_decay": 0.0,
+    "max_gradient_norm": 1.0,
+    "validate_every": 100,
+    "dev_sentences_per_style": 10,
+}
 
 
 def editor(model, **changes):

@@ -51,7 +51,7 @@ class Method:
     load: str  # (packaged folder, transfer settings) -> Rewriter
     train_settings: type[Settings] = Settings
     transfer_settings: type[Settings] = Settings
-    # Shared artefacts: classifier, markers, deleter, contents, index.
+    # Shared artefacts: classifier, language-model, markers, deleter, contents, index.
     trains_on: tuple[str, ...] = ()
     transfers_with: tuple[str, ...] = ()
     # Changes to the transfer settings, ever bolder, for sentences that the last left unmoved.

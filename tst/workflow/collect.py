@@ -18,7 +18,7 @@ def collect(
         copies[plots / "curves" / f"{name}.csv"] = data / "trained" / name / "curve.csv"
         for path in () if is_private else (data / "rewrites" / name).iterdir():
             copies[metrics / "outputs" / path.name] = path
-    stages = ["train_classifier", "select_head", "delete", "index"]
+    stages = ["train_classifier", "train_language_model", "select_head", "delete", "index"]
     stages += [f"{step}.{name}" for name in methods for step in ("train", "transfer", "probe")]
     for stage in stages:
         copies[metrics / "runs" / f"{stage}.json"] = data / "runs" / f"{stage}.json"

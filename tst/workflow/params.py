@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import Field, PositiveInt
 
 from tst.analysis.settings import ProbeSettings, Sweep
+from tst.attributes.language_settings import LanguageSettings
 from tst.attributes.retrieval.settings import IndexSettings
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.config import Settings, describe_unknown, parse, resolve
@@ -27,6 +28,7 @@ from tst.training.schedule import FineTuning
 
 _SHARED_BLOCKS: dict[str, type[Settings]] = {
     "classifier": FineTuning,
+    "language_model": LanguageSettings,
     "head": HeadSettings,
     "delete": DeleteSettings,
     "index": IndexSettings,

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from tst.attributes.classifier import StyleClassifier
+from tst.attributes.language_settings import LanguageSettings
 from tst.attributes.retrieval.settings import IndexSettings
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.config import parse
@@ -23,6 +24,7 @@ from tst.workflow.select_head import select_head
 from tst.workflow.tokenize import tokenize_splits
 from tst.workflow.train import train
 from tst.workflow.train_classifier import train_classifier
+from tst.workflow.train_language_model import train_language_model
 
 _FOLDERS = ("text", "tokens", "lexicon", "classifier", "markers", "deleter", "contents", "index")
 # Li et al.'s threshold for their smallest corpus.
@@ -34,7 +36,7 @@ def train_model(
 ) -> dict[str, Path]:
     """Reads `work/text`, and returns the artefacts. What `work` already holds is not made again."""
     method, checkpoints = find_method(name), work / "checkpoints"
-    made = {folder: work / folder for folder in (*_FOLDERS, "trained")}
+    made = {folder: work / folder for folder in (*_FOLDERS, "language-model", "trained")}
     tokens, classifier = made["tokens"], made["classifier"]
     tokenize_splits(made["text"], tokens, work / "corpus.json")
     count_words(made["text"], made["lexicon"])
@@ -44,6 +46,11 @@ def train_model(
     accuracy = _balanced_accuracy(classifier, tokens)
 
     needed = {*method.trains_on, *method.transfers_with} - {"classifier"}
+    if "language-model" in needed and not made["language-model"].exists():
+        language = parse(LanguageSettings, profile["language_model"], "language_model")
+        train_language_model(
+            tokens, classifier, language, seed, checkpoints, made["language-model"]
+        )
     if needed and not made["markers"].exists():
         count_markers(tokens, _SALIENCE, made["markers"])
     if needed - {"markers"} and not made["contents"].exists():

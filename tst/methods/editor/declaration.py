@@ -11,6 +11,6 @@ EDITOR = Method(
     train_settings=EditorTraining,
     transfer_settings=Editing,
     trains_on=("classifier", "contents"),
-    transfers_with=("classifier",),
+    transfers_with=("classifier", "language-model"),
     stronger=tuple({"efforts": _WIDE, "boldness": boldness} for boldness in (2.0, 6.0)),
 )

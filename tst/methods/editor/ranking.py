@@ -25,6 +25,16 @@ class Ranking(Settings):
         return self.model_copy(update={name: factor * getattr(self, name) for name in names})
 
 
+class Proofreading(Settings):
+    fluency_weight: float = Field(ge=0)
+    # In nats for each word, or shorter rewrites would always read better.
+    word_allowance: float = Field(ge=0)
+    clash_weight: float = Field(ge=0)
+
+    def bolder(self, factor: float) -> "Proofreading":
+        return self.model_copy(update={"clash_weight": factor * self.clash_weight})
+
+
 class Effort(Settings):
     # Only sentences whose best rewrite so far scores below this get the effort.
     below: float

@@ -6,8 +6,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from tst.attributes.classifier import StyleClassifier
+from tst.attributes.language_model import LanguageModel
 from tst.methods.editor.infiller import Infiller
 from tst.methods.editor.meaning import Meanings
+from tst.methods.editor.proofreading import Proofreader
 from tst.methods.editor.search import Searcher
 from tst.methods.editor.tagger import Tagger
 from tst.methods.editor.transfer_settings import Editing
@@ -29,6 +31,7 @@ class Editor:
         self.classifier = StyleClassifier.load(folder / "classifier")
         self._tagger = Tagger.load(trained / "tagger", self.classifier)
         self._infiller = Infiller.load(trained / "infiller", manifest.styles)
+        self._language = LanguageModel.load(folder / "language-model")
         counts = WordCounts(read_json(trained / "counts.json"))
         self._meanings = Meanings(self.classifier, counts, self._infiller.words)
         self.configure(settings)
@@ -36,8 +39,9 @@ class Editor:
     def configure(self, settings: Editing) -> None:
         self._efforts = settings.efforts
         ranking = settings.ranking.bolder(settings.boldness)
+        reader = Proofreader(self._language, settings.proofreading.bolder(settings.boldness))
         self._searcher = Searcher(
-            self._infiller, self._tagger, self._meanings, ranking, self._longest_fill
+            self._infiller, self._tagger, self._meanings, ranking, self._longest_fill, reader
         )
 
     def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:

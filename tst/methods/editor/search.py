@@ -10,6 +10,7 @@ import torch
 from tst.methods.editor.fills import Filler
 from tst.methods.editor.infiller import Infiller
 from tst.methods.editor.meaning import Meanings
+from tst.methods.editor.proofreading import Proofreader
 from tst.methods.editor.ranking import Effort, Ranking
 from tst.methods.editor.spans import Context, changed_spans, likeliest_spans
 from tst.methods.editor.tagger import Tagger, Tags
@@ -24,14 +25,22 @@ class Draft(NamedTuple):
     words: Words
     # How likely and how small the edits were that led here.
     ease: float
-    # With the tagger's verdict added.
+    # With the proofreader's and the tagger's verdicts added.
     score: float
     tags: Tags
+
+
+class _Proposal(NamedTuple):
+    # The ease, with the proofreader's verdict added.
+    promise: float
+    ease: float
+    words: tuple[str, ...]
 
 
 @dataclass
 class _Progress:
     source: Draft
+    baseline: float
     best: Draft | None = None
     fresh_tried: int = 0
     extended: Draft | None = None
@@ -45,28 +54,32 @@ class Searcher:
     meanings: Meanings
     ranking: Ranking
     longest_fill: int
+    proofreader: Proofreader | None = None
 
     @torch.no_grad()
     def search(
         self, sentences: Sequence[Words], target: int, efforts: Sequence[Effort]
     ) -> list[Draft | None]:
         """Each sentence's best rewrite, if any was found."""
+        reader, tagged = self.proofreader, self.tagger.tag(sentences, target)
+        baselines = reader.baselines(sentences) if reader else [0.0] * len(sentences)
         states = [
-            _Progress(self._draft(words, 0, tags), checked={tuple(words)})
-            for words, tags in zip(sentences, self.tagger.tag(sentences, target), strict=True)
+            _Progress(Draft(words, 0, 0, tags), baseline, checked={tuple(words)})
+            for words, tags, baseline in zip(sentences, tagged, baselines, strict=True)
         ]
         for effort in efforts:
             unsettled = [one for one in states if not one.best or one.best.score < effort.below]
-            self._check(unsettled, self._propose(unsettled, target, effort), target, effort)
+            queues = self._queue(unsettled, self._propose(unsettled, target, effort), target)
+            self._check(unsettled, queues, target, effort)
         return [one.best for one in states]
 
-    def _draft(self, words: Words, ease: float, tags: Tags) -> Draft:
+    def _draft(self, proposal: _Proposal, tags: Tags) -> Draft:
         ranking = self.ranking
         doubt = np.logaddexp(0, ranking.style_margin - tags.style)
         leftover = np.logaddexp(0, tags.places).sum()
         verdict = ranking.style_weight * doubt + ranking.leftover_weight * leftover
         verdict += ranking.oddness_weight * np.logaddexp(0, tags.oddness)
-        return Draft(words, ease, ease - float(verdict), tags)
+        return Draft(list(proposal.words), proposal.ease, proposal.promise - float(verdict), tags)
 
     def _propose(
         self, states: list[_Progress], target: int, effort: Effort
@@ -101,25 +114,33 @@ class Searcher:
                     proposed[number][key] = max(total, proposed[number].get(key, total))
         return proposed
 
+    def _queue(
+        self, states: list[_Progress], proposed: list[dict[tuple[str, ...], float]], target: int
+    ) -> list[list[_Proposal]]:
+        """For each sentence, its proposals, the most promising first."""
+        rewrites = [words for one in proposed for words in one]
+        reader = self.proofreader
+        merits = iter(reader.merits(rewrites, target) if reader else [0.0] * len(rewrites))
+        queues = [
+            [_Proposal(ease + next(merits) - state.baseline, ease, w) for w, ease in one.items()]
+            for state, one in zip(states, proposed, strict=True)
+        ]
+        return [sorted(queue, key=lambda proposal: -proposal.promise) for queue in queues]
+
     def _check(
-        self,
-        states: list[_Progress],
-        proposed: list[dict[tuple[str, ...], float]],
-        target: int,
-        effort: Effort,
+        self, states: list[_Progress], queues: list[list[_Proposal]], target: int, effort: Effort
     ) -> None:
-        """A verdict only lowers a score, so a rewrite that is already behind need not be read."""
-        queues = [sorted(one.items(), key=lambda item: -item[1]) for one in proposed]
+        """The tagger only lowers a score, so a rewrite that is already behind need not be read."""
         for turn in range(effort.checked):
             hopeful = [
-                (state, *queue[turn])
+                (state, queue[turn])
                 for state, queue in zip(states, queues, strict=True)
-                if turn < len(queue) and (not state.best or queue[turn][1] > state.best.score)
+                if turn < len(queue) and (not state.best or queue[turn].promise > state.best.score)
             ]
-            verdicts = self.tagger.tag([list(words) for _, words, _ in hopeful], target)
-            for (state, words, ease), tags in zip(hopeful, verdicts, strict=True):
-                state.checked.add(words)
-                draft = self._draft(list(words), ease, tags)
+            verdicts = self.tagger.tag([list(one.words) for _, one in hopeful], target)
+            for (state, proposal), tags in zip(hopeful, verdicts, strict=True):
+                state.checked.add(proposal.words)
+                draft = self._draft(proposal, tags)
                 if not state.best or draft.score > state.best.score:
                     state.best = draft
 

@@ -3,11 +3,12 @@
 from pydantic import Field, PositiveFloat
 
 from tst.config import Settings
-from tst.methods.editor.ranking import Effort, Ranking
+from tst.methods.editor.ranking import Effort, Proofreading, Ranking
 
 
 class Editing(Settings):
     ranking: Ranking
+    proofreading: Proofreading
     # Each effort goes on where the last stopped.
     efforts: list[Effort] = Field(min_length=1)
     boldness: PositiveFloat

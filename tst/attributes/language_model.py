@@ -1,0 +1,74 @@
+"""A small language model of whole words, which is told the style."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import nn
+from torch.nn.functional import cross_entropy, embedding
+
+from tst.storage.files import read_json, write_json
+from tst.storage.model_folder import read_model
+from tst.text.tokens import Words
+from tst.training.batches import batches_by_length, pad
+from tst.training.devices import choose_device
+from tst.training.inference import for_inference
+
+KIND = "language-model"
+# Word vectors start at unit length, which is too short for the LSTM and for sharp predictions.
+_INPUT_SCALE, _OUTPUT_SCALE = 10, 4
+_WORDS_PER_BATCH = 1024
+
+
+class LanguageModel(nn.Module):
+    """Its ids are its words, then one for any other word, then one for a sentence's edge."""
+
+    def __init__(self, words: Words, vectors: torch.Tensor, style_count: int) -> None:
+        super().__init__()
+        self.words, self._ids = words, {word: number for number, word in enumerate(words)}
+        self._unknown, self.edge = len(words), len(words) + 1
+        width = vectors.shape[1]
+        self.vectors = nn.Parameter(torch.cat([vectors, torch.randn(2, width) / width**0.5]))
+        self.styles = nn.Parameter(0.3 * torch.randn(style_count, width))
+        self.biases = nn.Parameter(torch.zeros(style_count, len(self.vectors)))
+        self.lstm, self.output = nn.LSTM(width, width, batch_first=True), nn.Linear(width, width)
+        self.to(choose_device())
+
+    @classmethod
+    def load(cls, folder: Path) -> "LanguageModel":
+        styles = read_model(folder, KIND).styles
+        words, weights = read_json(folder / "words.json"), load_file(folder / "weights.safetensors")
+        model = cls(words, weights["vectors"][: len(words)], len(styles))
+        model.load_state_dict(weights)
+        return for_inference(model)
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "words.json", self.words)
+        weights = {name: weight.to("cpu", copy=True) for name, weight in self.state_dict().items()}
+        save_file(weights, folder / "weights.safetensors")
+
+    def encode(self, words: Sequence[str]) -> list[int]:
+        return [*(self._ids.get(word, self._unknown) for word in words), self.edge]
+
+    def forward(self, rows: Sequence[list[int]], styles: Sequence[int]) -> torch.Tensor:
+        """(sentence, word or edge): log-probabilities, and 0 beyond the edge."""
+        device = self.vectors.device
+        following = pad(rows, -1, device)
+        preceding = pad([[self.edge, *row[:-1]] for row in rows], self.edge, device)
+        style = torch.tensor(styles, device=device).unsqueeze(1).expand_as(following)
+        vectors = _INPUT_SCALE * embedding(preceding, self.vectors) + embedding(style, self.styles)
+        is_word = following >= 0
+        states = _OUTPUT_SCALE * self.output(self.lstm(vectors)[0][is_word])
+        logits = (states @ self.vectors.T).float() + embedding(style[is_word], self.biases)
+        losses = cross_entropy(logits, following[is_word], reduction="none")
+        return losses.new_zeros(following.shape).masked_scatter(is_word, -losses)
+
+    @torch.no_grad()
+    def read(self, sentences: Sequence[Sequence[str]]) -> list[torch.Tensor]:
+        """For each sentence, (style, word or edge): log-probabilities."""
+        rows, found, styles = list(map(self.encode, sentences)), {}, range(len(self.styles))
+        for batch in batches_by_length(list(map(len, rows)), _WORDS_PER_BATCH // len(styles)):
+            each = self([rows[i] for i in batch for _ in styles], [*styles] * len(batch))
+            found.update(zip(batch, each.cpu().split(len(styles)), strict=True))
+        return [found[i] for i in range(len(rows))]
