@@ -299,12 +299,12 @@ profiles:
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
-          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
-        proofreading: {fluency_weight: 0.7, word_allowance: 4, clash_weight: 1.5}
+        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
+          span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
+        proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
-          - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}
+          - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
       sweep:
         boldness: [0.1, 0.3, 1, 3]
@@ -503,12 +503,12 @@ profiles:
         tagger_epochs: 1.5
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
-          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
-        proofreading: {fluency_weight: 0.7, word_allowance: 4, clash_weight: 1.5}
+        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
+          span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
+        proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
-          - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}
+          - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
       sweep:
         boldness: [0.1, 0.3, 1, 3]
@@ -707,12 +707,12 @@ profiles:
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
-          span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
-        proofreading: {fluency_weight: 0.7, word_allowance: 4, clash_weight: 1.5}
+        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
+          span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
+        proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
         efforts:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
-          - {below: -12, fresh: 2, further: 1, beams: 3, checked: 3}
+          - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
       sweep:
         boldness: [0.1, 0.3, 1, 3]
