@@ -33,6 +33,9 @@ class LanguageModel(nn.Module):
         self.styles = nn.Parameter(0.3 * torch.randn(style_count, width))
         self.biases = nn.Parameter(torch.zeros(style_count, len(self.vectors)))
         self.lstm, self.output = nn.LSTM(width, width, batch_first=True), nn.Linear(width, width)
+        # As a layer, so that `for_inference` speeds it up.
+        self.match = nn.Linear(width, len(self.vectors), bias=False, device="meta")
+        self.match.weight = self.vectors
         self.to(choose_device())
 
     @classmethod
@@ -40,12 +43,12 @@ class LanguageModel(nn.Module):
         styles = read_model(folder, KIND).styles
         words, weights = read_json(folder / "words.json"), load_file(folder / "weights.safetensors")
         model = cls(words, weights["vectors"][: len(words)], len(styles))
-        model.load_state_dict(weights)
+        model.load_state_dict(weights | {"match.weight": weights["vectors"]})
         return for_inference(model)
 
     def save(self, folder: Path) -> None:
         write_json(folder / "words.json", self.words)
-        weights = {name: weight.to("cpu", copy=True) for name, weight in self.state_dict().items()}
+        weights = {name: weight.detach().cpu().clone() for name, weight in self.named_parameters()}
         save_file(weights, folder / "weights.safetensors")
 
     def encode(self, words: Sequence[str]) -> list[int]:
@@ -60,7 +63,7 @@ class LanguageModel(nn.Module):
         vectors = _INPUT_SCALE * embedding(preceding, self.vectors) + embedding(style, self.styles)
         is_word = following >= 0
         states = _OUTPUT_SCALE * self.output(self.lstm(vectors)[0][is_word])
-        logits = (states @ self.vectors.T).float() + embedding(style[is_word], self.biases)
+        logits = self.match(states).float() + embedding(style[is_word], self.biases)
         losses = cross_entropy(logits, following[is_word], reduction="none")
         return losses.new_zeros(following.shape).masked_scatter(is_word, -losses)
 

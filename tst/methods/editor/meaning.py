@@ -43,7 +43,7 @@ class Meanings:
     def _compare(self, word: str) -> torch.Tensor:
         """(word of the vocabulary,), from 0 to 1."""
         vector = normalize(self._embed(word) - self._centre, dim=0)
-        return (self._vocabulary * vector).sum(1).clamp(min=0)
+        return self._vocabulary.mv(vector).clamp(min=0)
 
     def _embed(self, word: str) -> torch.Tensor:
         pieces = self._tokenizer(word, add_special_tokens=False)["input_ids"]
