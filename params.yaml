@@ -306,6 +306,7 @@ profiles:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
           - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
+        eight_bit: true
       sweep:
         boldness: [0.1, 0.3, 1, 3]
 
@@ -510,6 +511,7 @@ profiles:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
           - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
+        eight_bit: true
       sweep:
         boldness: [0.1, 0.3, 1, 3]
 
@@ -714,5 +716,6 @@ profiles:
           - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
           - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
         boldness: 1
+        eight_bit: true
       sweep:
         boldness: [0.1, 0.3, 1, 3]

@@ -17,10 +17,10 @@ from tst.report.table import markdown_table
 SAMPLE = ProbeSettings(sentences_per_style=200, min_words=7)
 METRICS = ["accuracy", "neural_accuracy", "self_bleu", "similarity", "perplexity", "joint"]
 WITHOUT = {
-    "no check of style": ["style_weight", "leftover_weight"],
-    "no check for leftovers": ["leftover_weight"],
-    "no worth of words": ["content_weight", "word_cost"],
-    "no reward for leaning": ["lean_weight"],
+    "no proofreading": ("proofreading", ["fluency_weight", "clash_weight"]),
+    "no check by the tagger": ("ranking", ["style_weight", "leftover_weight"]),
+    "no worth of words": ("ranking", ["content_weight", "word_cost"]),
+    "no reward for leaning": ("ranking", ["lean_weight"]),
 }
 
 
@@ -28,10 +28,12 @@ def variants(packaged: Model) -> dict[str, dict[str, Any]]:
     own, searching = packaged.settings.model_dump(), packaged.manifest.settings["train"]
     return {
         "editor": {},
+        "in float32": {"eight_bit": False},
         "first effort only": {"efforts": own["efforts"][:1]},
-        "training's efforts": {"efforts": searching["efforts"]},
+        "training's wider efforts": {"efforts": searching["efforts"]},
     } | {
-        name: {"ranking": own["ranking"] | dict.fromkeys(keys, 0)} for name, keys in WITHOUT.items()
+        name: {block: own[block] | dict.fromkeys(keys, 0)}
+        for name, (block, keys) in WITHOUT.items()
     }
 
 

@@ -1,6 +1,7 @@
 """A trained editor."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from tqdm import tqdm
@@ -19,29 +20,32 @@ from tst.methods.parts import rewrite_in_parts
 from tst.storage.files import read_json
 from tst.storage.model_folder import read_model
 from tst.text.tokens import Words
+from tst.training.eight_bit import use_eight_bits
 
 _SENTENCES_PER_BATCH = 1000
 
 
 class Editor:
     def __init__(self, folder: Path, settings: Editing) -> None:
-        trained = folder / TRAINED
-        manifest = read_model(trained)
-        self._styles, self._longest_fill = manifest.styles, manifest.settings["longest_fill"]
+        self._folder, self._manifest = folder, read_model(folder / TRAINED)
+        self._styles = self._manifest.styles
         self.classifier = StyleClassifier.load(folder / "classifier")
-        self._tagger = Tagger.load(trained / "tagger", self.classifier)
-        self._infiller = Infiller.load(trained / "infiller", manifest.styles)
-        self._language = LanguageModel.load(folder / "language-model")
-        counts = WordCounts(read_json(trained / "counts.json"))
-        self._meanings = Meanings(self.classifier, counts, self._infiller.words)
+        self._networks = cache(self._load_networks)
+        _, infiller, _ = self._networks(settings.eight_bit)
+        counts = WordCounts(read_json(folder / TRAINED / "counts.json"))
+        self._meanings = Meanings(self.classifier, counts, infiller.words)
         self.configure(settings)
 
     def configure(self, settings: Editing) -> None:
+        tagger, infiller, language = self._networks(settings.eight_bit)
         self._efforts = settings.efforts
-        ranking = settings.ranking.bolder(settings.boldness)
-        reader = Proofreader(self._language, settings.proofreading.bolder(settings.boldness))
         self._searcher = Searcher(
-            self._infiller, self._tagger, self._meanings, ranking, self._longest_fill, reader
+            infiller,
+            tagger,
+            self._meanings,
+            settings.ranking.bolder(settings.boldness),
+            self._manifest.settings["longest_fill"],
+            Proofreader(language, settings.proofreading.bolder(settings.boldness)),
         )
 
     def transfer(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
@@ -62,3 +66,13 @@ class Editor:
         return (
             bool(words) and len(self.classifier.encode([words])[0].ids) < self.classifier.max_tokens
         )
+
+    def _load_networks(self, eight_bit: bool) -> tuple[Tagger, Infiller, LanguageModel]:
+        networks = (
+            Tagger.load(self._folder / TRAINED / "tagger", self.classifier),
+            Infiller.load(self._folder / TRAINED / "infiller", self._styles),
+            LanguageModel.load(self._folder / "language-model"),
+        )
+        for network in networks if eight_bit else ():
+            use_eight_bits(network)
+        return networks

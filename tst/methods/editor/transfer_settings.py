@@ -12,3 +12,4 @@ class Editing(Settings):
     # Each effort goes on where the last stopped.
     efforts: list[Effort] = Field(min_length=1)
     boldness: PositiveFloat
+    eight_bit: bool = False
