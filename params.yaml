@@ -290,7 +290,7 @@ profiles:
         decoder_layers: 3
         spoiled_per_step: 15
         searched_per_step: [4]
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
@@ -299,7 +299,7 @@ profiles:
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
+        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, lean_weight: 4.5, tagger_weight: 0.4,
           span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
         proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
         efforts:
@@ -495,7 +495,7 @@ profiles:
         decoder_layers: 3
         spoiled_per_step: 15
         searched_per_step: [4]
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
@@ -504,7 +504,7 @@ profiles:
         tagger_epochs: 1.5
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
+        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, lean_weight: 4.5, tagger_weight: 0.4,
           span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
         proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
         efforts:
@@ -700,7 +700,7 @@ profiles:
         decoder_layers: 3
         spoiled_per_step: 15
         searched_per_step: [4]
-        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, oddness_weight: 1, lean_weight: 2, tagger_weight: 0.5,
+        ranking: {style_weight: 3, style_margin: 4, leftover_weight: 4, lean_weight: 2, tagger_weight: 0.5,
           span_cost: 1, word_cost: 1.5, repeat_cost: 4, content_weight: 8, style_discount: 0.7}
         efforts:
           - {below: 0, fresh: 2, further: 0, beams: 4, checked: 3}
@@ -709,7 +709,7 @@ profiles:
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
+        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, lean_weight: 4.5, tagger_weight: 0.4,
           span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
         proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
         efforts:

@@ -95,7 +95,7 @@ def test_a_wide_beam_finds_every_fill_with_its_likelihood_rewards_and_repeats(t5
 def test_a_sentence_with_half_of_its_edits_is_taught_to_need_the_other_half():
     real, made = map(str.split, ["good tea and kind staff", "bad tea and rude staff"])
     lessons = list(lessons_from([Pair(real, made, 0, 1)], True, np.random.default_rng(0)))
-    taught = {(" ".join(one.words), target): one.removed for one, target, _ in lessons}
+    taught = {(" ".join(one.words), target): one.removed for one, target in lessons}
     assert taught.pop(("bad tea and rude staff", 0)) == ["bad", "rude"]
     assert taught.pop(("good tea and kind staff", 1)) == ["good", "kind"]
     assert taught.pop(("good tea and kind staff", 0), []) == []

@@ -42,7 +42,6 @@ RANKING = {
     "style_weight": 4.0,
     "style_margin": 2.0,
     "leftover_weight": 2.0,
-    "oddness_weight": 0.5,
     "lean_weight": 2.0,
     "tagger_weight": 0.5,
     "span_cost": 0.5,

@@ -22,30 +22,28 @@ class Lesson(NamedTuple):
 
     context: Context
     target: int
-    is_spoiled: bool | None
 
 
 def lessons_from(
     pairs: Sequence[Pair], searched: bool, random: np.random.Generator
 ) -> Iterator[Lesson]:
-    """A searched pair is taught both ways, and is not held to be spoiled."""
-    spoiled = None if searched else True
+    """A searched pair is taught both ways."""
     for real, made, source, target in pairs:
         # A sentence with only some of its edits is in two styles at once.
         mixed = _halfway(real, made, random)
-        yield _lesson(made, real, source, spoiled)
+        yield _lesson(made, real, source)
         if mixed:
-            yield _lesson(mixed, real, source, spoiled)
+            yield _lesson(mixed, real, source)
         if random.random() < (0.5 if searched else 1):
-            yield _lesson(real, real, source, False)
+            yield _lesson(real, real, source)
         if searched:
-            yield _lesson(real, made, target, False)
+            yield _lesson(real, made, target)
             if mixed:
-                yield _lesson(mixed, made, target, None)
+                yield _lesson(mixed, made, target)
 
 
-def _lesson(before: Words, after: Words, style: int, is_spoiled: bool | None) -> Lesson:
-    return Lesson(Context(before, changed_spans(before, after)), style, is_spoiled)
+def _lesson(before: Words, after: Words, style: int) -> Lesson:
+    return Lesson(Context(before, changed_spans(before, after)), style)
 
 
 def _halfway(before: Words, after: Words, random: np.random.Generator) -> Words:

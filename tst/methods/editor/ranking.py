@@ -10,7 +10,6 @@ class Ranking(Settings):
     # The log-odds of the target style from which more earns little.
     style_margin: float
     leftover_weight: float = Field(ge=0)
-    oddness_weight: float = Field(ge=0)
     lean_weight: float = Field(ge=0)
     tagger_weight: float = Field(ge=0)
     span_cost: float = Field(ge=0)

@@ -78,7 +78,6 @@ class Searcher:
         doubt = np.logaddexp(0, ranking.style_margin - tags.style)
         leftover = np.logaddexp(0, tags.places).sum()
         verdict = ranking.style_weight * doubt + ranking.leftover_weight * leftover
-        verdict += ranking.oddness_weight * np.logaddexp(0, tags.oddness)
         return Draft(list(proposal.words), proposal.ease, proposal.promise - float(verdict), tags)
 
     def _propose(

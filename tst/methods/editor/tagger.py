@@ -36,15 +36,13 @@ class Tags(NamedTuple):
     # Log-odds that each place needs an edit, and of the target style against the rest.
     places: list[float]
     style: float
-    # Log-odds that the sentence was spoiled, and not written by a person.
-    oddness: float
 
 
 class Tagger(nn.Module):
     def __init__(self, network: Any, classifier: StyleClassifier) -> None:
         super().__init__()
         self.network, self.classifier = network, classifier
-        self.head = nn.Linear(network.config.hidden_size, 2 * len(classifier.styles) + 1)
+        self.head = nn.Linear(network.config.hidden_size, 2 * len(classifier.styles))
         nn.init.constant_(self.head.bias, _FIRST_LOG_ODDS)
         self.to(choose_device())
 
@@ -84,31 +82,27 @@ class Tagger(nn.Module):
 
     def forward(
         self, batch: Sequence[Encoded], targets: Sequence[int]
-    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Log-odds (sentence, place), -inf where no piece speaks; style logits; and oddness."""
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Log-odds (sentence, place), -inf where no piece speaks; and style logits."""
         device = self.head.weight.device
         ids = pad([one.ids for one in batch], -1, device)
         output = self.network(
             input_ids=ids.clamp(min=0), attention_mask=ids >= 0, output_hidden_states=True
         )
-        by_piece = self.head(output.hidden_states[-1]).float()
-        # One odd piece makes the sentence odd.
-        oddness = by_piece[..., -1].masked_fill(ids < 0, -torch.inf).logsumexp(1)
         # (sentence, piece, style, kind)
-        by_style = by_piece[..., :-1].unflatten(-1, (-1, 2))
+        by_style = self.head(output.hidden_states[-1]).float().unflatten(-1, (-1, 2))
         chosen = by_style[torch.arange(len(batch)), :, list(targets)].flatten(1)
         outputs = pad([one.outputs for one in batch], -1, device)
         log_odds = chosen.gather(1, outputs.clamp(min=0)).masked_fill(outputs < 0, -torch.inf)
-        return log_odds, output.logits.float(), oddness
+        return log_odds, output.logits.float()
 
     @torch.no_grad()
     def tag(self, sentences: Sequence[Words], target: int) -> list[Tags]:
         encoded, found = self.encode(sentences), {}
         for batch in batches_by_length([len(one.ids) for one in encoded], max_tokens=2048):
-            places, logits, oddness = self([encoded[i] for i in batch], [target] * len(batch))
+            places, logits = self([encoded[i] for i in batch], [target] * len(batch))
             others = logits.index_fill(1, torch.tensor(target, device=logits.device), -torch.inf)
             styles = logits[:, target] - others.logsumexp(1)
-            rows = zip(batch, places.tolist(), styles.tolist(), oddness.tolist(), strict=True)
-            for i, row, style, odd in rows:
-                found[i] = Tags(row[: len(encoded[i].outputs)], style, odd)
+            for i, row, style in zip(batch, places.tolist(), styles.tolist(), strict=True):
+                found[i] = Tags(row[: len(encoded[i].outputs)], style)
         return [found[i] for i in range(len(sentences))]

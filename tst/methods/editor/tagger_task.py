@@ -22,7 +22,6 @@ class _Example(NamedTuple):
     places: list[int]
     target: int
     styles: torch.Tensor  # the Delete Transformer's log-probabilities
-    is_spoiled: bool | None
 
 
 class TaggerTask:
@@ -58,12 +57,12 @@ class TaggerTask:
         encoded = self.network.encode([one.context.words for one in lessons])
         styles = self.network.classifier.classify_ids([one.ids for one in encoded])
         return [
-            _Example(pieces, places_of(one.context.spans), one.target, row, one.is_spoiled)
+            _Example(pieces, places_of(one.context.spans), one.target, row)
             for pieces, one, row in zip(encoded, lessons, styles, strict=True)
         ]
 
     def _total_loss(self, batch: Sequence[_Example]) -> torch.Tensor:
-        log_odds, logits, oddness = self.network(
+        log_odds, logits = self.network(
             [one.encoded for one in batch], [one.target for one in batch]
         )
         wanted, is_place = torch.zeros(log_odds.shape), log_odds != -torch.inf
@@ -72,8 +71,5 @@ class TaggerTask:
         marking = binary_cross_entropy_with_logits(
             log_odds[is_place], wanted.to(log_odds)[is_place], reduction="sum"
         )
-        spoiled = oddness.new_tensor([bool(one.is_spoiled) for one in batch])
-        known = oddness.new_tensor([one.is_spoiled is not None for one in batch])
-        marking += binary_cross_entropy_with_logits(oddness, spoiled, known, reduction="sum")
         errors = logits - torch.stack([one.styles for one in batch]).to(logits)
         return marking + _STYLE_WEIGHT * torch.var(errors, 1).sum()
