@@ -299,12 +299,12 @@ profiles:
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
-          span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
-        proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
+        ranking: {style_weight: 4.5, style_margin: 2.2, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 5, tagger_weight: 0.4,
+          span_cost: 2.5, word_cost: 2, repeat_cost: 5, content_weight: 7.5, style_discount: 0.45}
+        proofreading: {fluency_weight: 2, word_allowance: 4.5, clash_weight: 1.2}
         efforts:
-          - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
-          - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
+          - {below: 0, fresh: 1, further: 0, beams: 5, checked: 2}
+          - {below: -20, fresh: 2, further: 1, beams: 5, checked: 3}
         boldness: 1
         eight_bit: true
       sweep:
@@ -504,12 +504,12 @@ profiles:
         tagger_epochs: 1.5
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
-          span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
-        proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
+        ranking: {style_weight: 4.5, style_margin: 2.2, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 5, tagger_weight: 0.4,
+          span_cost: 2.5, word_cost: 2, repeat_cost: 5, content_weight: 7.5, style_discount: 0.45}
+        proofreading: {fluency_weight: 2, word_allowance: 4.5, clash_weight: 1.2}
         efforts:
-          - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
-          - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
+          - {below: 0, fresh: 1, further: 0, beams: 5, checked: 2}
+          - {below: -20, fresh: 2, further: 1, beams: 5, checked: 3}
         boldness: 1
         eight_bit: true
       sweep:
@@ -709,12 +709,12 @@ profiles:
         tagger_epochs: 2
         tagger_rate: 2e-4
       transfer:
-        ranking: {style_weight: 2.5, style_margin: 5, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 4.5, tagger_weight: 0.4,
-          span_cost: 2, word_cost: 2.5, repeat_cost: 5, content_weight: 6.5, style_discount: 0.55}
-        proofreading: {fluency_weight: 0.9, word_allowance: 2.5, clash_weight: 1.6}
+        ranking: {style_weight: 4.5, style_margin: 2.2, leftover_weight: 2.5, oddness_weight: 0, lean_weight: 5, tagger_weight: 0.4,
+          span_cost: 2.5, word_cost: 2, repeat_cost: 5, content_weight: 7.5, style_discount: 0.45}
+        proofreading: {fluency_weight: 2, word_allowance: 4.5, clash_weight: 1.2}
         efforts:
-          - {below: 0, fresh: 1, further: 0, beams: 3, checked: 2}
-          - {below: -22, fresh: 2, further: 1, beams: 3, checked: 3}
+          - {below: 0, fresh: 1, further: 0, beams: 5, checked: 2}
+          - {below: -20, fresh: 2, further: 1, beams: 5, checked: 3}
         boldness: 1
         eight_bit: true
       sweep:
