@@ -77,9 +77,8 @@ def test_a_failed_training_leaves_the_earlier_model_whole(own_model, own_files, 
     before = digest_files_in(shutil.copytree(own_model[0], tmp_path / "model"))
     text = (own_files / "params.yaml").read_text().replace("gpt2", "absent/../x")
     (tmp_path / "params.yaml").write_text(text)
-    assert (
-        "Cannot load" in tst(f"train {own_files}/data.csv --out model --params params.yaml").error
-    )
+    outcome = tst(f"train {own_files}/data.csv --out model --method b-gst --params params.yaml")
+    assert "Cannot load" in outcome.error
     assert digest_files_in(tmp_path / "model") == before
 
 
