@@ -679,8 +679,6 @@ plots:
       {title: "captions: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/captions/curves/g-gst.csv:
       {title: "captions: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
-  - plots/captions/curves/editor.csv:
-      {title: "captions: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/captions/accuracy-content.png
   - plots/captions/heads.png
   - plots/political-small/curves/delete-transformer.csv:
@@ -689,8 +687,6 @@ plots:
       {title: "political-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/political-small/curves/g-gst.csv:
       {title: "political-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
-  - plots/political-small/curves/editor.csv:
-      {title: "political-small: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/political-small/accuracy-content.png
   - plots/political-small/heads.png
   - plots/amazon-small/curves/delete-transformer.csv:
@@ -699,7 +695,5 @@ plots:
       {title: "amazon-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/amazon-small/curves/g-gst.csv:
       {title: "amazon-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
-  - plots/amazon-small/curves/editor.csv:
-      {title: "amazon-small: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/amazon-small/accuracy-content.png
   - plots/amazon-small/heads.png
