@@ -70,7 +70,8 @@ class LanguageModel(nn.Module):
     @torch.no_grad()
     def read(self, sentences: Sequence[Sequence[str]]) -> list[torch.Tensor]:
         """For each sentence, (style, word or edge): log-probabilities."""
-        rows, found, styles = list(map(self.encode, sentences)), {}, range(len(self.styles))
+        rows, styles = list(map(self.encode, sentences)), range(len(self.styles))
+        found: dict[int, torch.Tensor] = {}
         for batch in batches_by_length(list(map(len, rows)), _WORDS_PER_BATCH // len(styles)):
             each = self([rows[i] for i in batch for _ in styles], [*styles] * len(batch))
             found.update(zip(batch, each.cpu().split(len(styles)), strict=True))

@@ -40,4 +40,4 @@ def _multiply(
 ) -> torch.Tensor:
     rounded, row_scales = _round(rows.flatten(0, -2))
     product = torch._int_mm(rounded, weight).float().mul_(row_scales).mul_(scales)
-    return (product if bias is None else product.add_(bias)).unflatten(0, rows.shape[:-1])
+    return (product if bias is None else product.add_(bias)).view(*rows.shape[:-1], len(weight.T))
