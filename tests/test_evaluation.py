@@ -138,7 +138,7 @@ def test_judges_are_assessed_on_references_only_where_sources_have_no_style():
 @pytest.mark.parametrize("is_private", [False, True])
 def test_no_text_of_a_private_corpus_goes_where_git_keeps_it(tmp_path, is_private):
     data, kept = tmp_path / "data", tmp_path / "kept"
-    steps = ["train_classifier", "select_head", "delete", "index"]
+    steps = ["train_classifier", "train_language_model", "select_head", "delete", "index"]
     steps += [f"{step}.ale" for step in ("train", "transfer", "probe")]
     numbers = ["curve.csv", "trained/ale/curve.csv", "probes/ale/sweep.csv"]
     for name in numbers + [f"runs/{step}.json" for step in steps]:
