@@ -1,6 +1,7 @@
 """A small language model of whole words, which is told the style."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import torch
@@ -10,6 +11,7 @@ from torch.nn.functional import cross_entropy, embedding
 
 from tst.storage.files import read_json, write_json
 from tst.storage.model_folder import read_model
+from tst.text.protection import is_specific
 from tst.text.tokens import Words
 from tst.training.batches import batches_by_length, pad
 from tst.training.devices import choose_device
@@ -19,6 +21,12 @@ KIND = "language-model"
 # Word vectors start at unit length, which is too short for the LSTM and for sharp predictions.
 _INPUT_SCALE, _OUTPUT_SCALE = 10, 4
 _WORDS_PER_BATCH = 1024
+
+
+def commonest_words(sentences: Iterable[Words], size: int) -> Words:
+    """Also the infiller's vocabulary, so that the language model knows what it writes."""
+    used = Counter(word for words in sentences for word in words)
+    return [word for word, _ in used.most_common() if not is_specific(word)][:size]
 
 
 class LanguageModel(nn.Module):

@@ -1,7 +1,6 @@
 """Tokenised splits to the language model, whose word vectors start as the Delete Transformer's."""
 
 import math
-from collections import Counter
 from pathlib import Path
 
 import torch
@@ -9,7 +8,7 @@ from accelerate.utils import set_seed
 from torch.nn.functional import normalize
 
 from tst.attributes.classifier import StyleClassifier
-from tst.attributes.language_model import KIND, LanguageModel
+from tst.attributes.language_model import KIND, LanguageModel, commonest_words
 from tst.attributes.language_settings import LanguageSettings
 from tst.attributes.language_task import LanguageTask
 from tst.corpus.splits import read_tokenized_split, sample_each_style
@@ -17,7 +16,6 @@ from tst.storage.digests import digest_folder, digest_value
 from tst.storage.files import write_csv
 from tst.storage.model_folder import Manifest, write_model
 from tst.storage.source_code import digest_code
-from tst.text.protection import is_specific
 from tst.text.tokens import Words
 from tst.training.checkpoints import claim_checkpoints
 from tst.training.loop import fit
@@ -44,8 +42,8 @@ def train_language_model(
     )
     made_from = manifest.data_fingerprint, digest_folder(classifier), digest_code(__name__)
     checkpoints = checkpoint_root / f"{KIND}-{digest_value([manifest.settings, *made_from])[:16]}"
-    used = Counter(word for group in train.values() for words in group for word in words)
-    words = [word for word, _ in used.most_common() if not is_specific(word)][: settings.vocabulary]
+    sentences = (one for group in train.values() for one in group)
+    words = commonest_words(sentences, settings.vocabulary)
     with claim_checkpoints(checkpoints) as earlier_seconds:
         vectors = _word_vectors(StyleClassifier.load(classifier), words)
         set_seed(seed)

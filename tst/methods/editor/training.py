@@ -1,7 +1,6 @@
 """First the infiller; then the tagger, from spoiled sentences and from its own search."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ from accelerate.utils import set_seed
 
 from tst.attributes.classifier import StyleClassifier
 from tst.attributes.deletion import Deletion, read_deletions
+from tst.attributes.language_model import commonest_words
 from tst.config import parse
 from tst.corpus.splits import sample_each_style
 from tst.errors import TstError
@@ -24,7 +24,6 @@ from tst.methods.editor.train_settings import EditorTraining
 from tst.methods.editor.word_counts import WordCounts
 from tst.methods.job import TrainingJob
 from tst.storage.files import read_json, write_csv, write_json
-from tst.text.protection import is_specific
 from tst.training.inference import for_inference
 from tst.training.loop import fit
 
@@ -48,8 +47,8 @@ def train_infiller(
 ) -> Infiller:
     dev = read_deletions(job.inputs["contents"] / "dev.json")
     dev = sample_each_style(dev, settings.dev_sentences_per_style, job.seed)
-    used = Counter(word for group in train.values() for one in group for word in one.words)
-    words = [word for word, _ in used.most_common() if not is_specific(word)][: settings.vocabulary]
+    sentences = (one.words for group in train.values() for one in group)
+    words = commonest_words(sentences, settings.vocabulary)
     set_seed(job.seed)
     infiller = Infiller.from_pretrained(
         settings.model, words, job.manifest.styles, settings.dropout
