@@ -7,14 +7,16 @@ stages:
       - params.yaml:
     deps: [
       tst/corpus/datasets, tst/methods,
-      stages/__init__.py, stages/check.py, stages/stage.py, tst/__init__.py,
+      stages/__init__.py, stages/check.py, stages/guard.py, stages/stage.py, tst/__init__.py,
       tst/analysis/__init__.py, tst/analysis/settings.py, tst/attributes/__init__.py,
       tst/attributes/language_settings.py, tst/attributes/retrieval/__init__.py,
       tst/attributes/retrieval/settings.py, tst/attributes/settings.py, tst/config.py,
       tst/corpus/__init__.py, tst/corpus/catalog.py, tst/corpus/own_source.py, tst/errors.py,
       tst/evaluation/__init__.py, tst/evaluation/row_names.py, tst/evaluation/settings.py,
-      tst/storage/__init__.py, tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py,
-      tst/training/__init__.py, tst/training/schedule.py, tst/workflow/__init__.py,
+      tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+      tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
+      tst/training/__init__.py, tst/training/devices.py, tst/training/hardware.py,
+      tst/training/schedule.py, tst/training/watchdog.py, tst/workflow/__init__.py,
       tst/workflow/forecast.py, tst/workflow/params.py, tst/workflow/provenance.py,
     ]
     outs:
@@ -30,15 +32,16 @@ stages:
         data/params.checked, corpora, tst/corpus/datasets,
         tst/corpus/demo/lexicon.yaml,
         tst/corpus/demo/patterns.txt,
-        stages/__init__.py, stages/download.py, stages/own_source.py, stages/stage.py,
-        tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/catalog.py,
-        tst/corpus/columns.py, tst/corpus/demo/__init__.py, tst/corpus/demo/generator.py,
-        tst/corpus/download.py, tst/corpus/labelled.py, tst/corpus/leaks.py,
-        tst/corpus/own_source.py, tst/corpus/splits.py, tst/corpus/supplied.py, tst/errors.py,
-        tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/files.py,
-        tst/storage/limits.py, tst/storage/records.py, tst/storage/tables.py, tst/text/__init__.py,
-        tst/text/tokens.py, tst/workflow/__init__.py, tst/workflow/download.py,
-        tst/workflow/provenance.py, tst/workflow/read_own.py,
+        stages/__init__.py, stages/download.py, stages/guard.py, stages/own_source.py,
+        stages/stage.py, tst/__init__.py, tst/config.py, tst/corpus/__init__.py,
+        tst/corpus/catalog.py, tst/corpus/columns.py, tst/corpus/demo/__init__.py,
+        tst/corpus/demo/generator.py, tst/corpus/download.py, tst/corpus/labelled.py,
+        tst/corpus/leaks.py, tst/corpus/own_source.py, tst/corpus/splits.py, tst/corpus/supplied.py,
+        tst/errors.py, tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/digests.py,
+        tst/storage/files.py, tst/storage/limits.py, tst/storage/records.py,
+        tst/storage/source_code.py, tst/storage/tables.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/watchdog.py, tst/workflow/__init__.py,
+        tst/workflow/download.py, tst/workflow/provenance.py, tst/workflow/read_own.py,
       ]
       outs:
         - data/${item}/raw
@@ -51,15 +54,17 @@ stages:
         - corpora.${item}.own
       deps: [
         "data/${item}/raw", tst/corpus/datasets,
-        stages/__init__.py, stages/own_source.py, stages/prepare.py, stages/stage.py,
-        stages/traits.py, tst/__init__.py, tst/config.py, tst/corpus/__init__.py,
+        stages/__init__.py, stages/guard.py, stages/own_source.py, stages/prepare.py,
+        stages/stage.py, stages/traits.py, tst/__init__.py, tst/config.py, tst/corpus/__init__.py,
         tst/corpus/benchmark.py, tst/corpus/catalog.py, tst/corpus/holdout.py, tst/corpus/leaks.py,
         tst/corpus/own_source.py, tst/corpus/repair.py, tst/corpus/splits.py,
         tst/corpus/upstream.py, tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/vader.py,
-        tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/files.py,
-        tst/storage/limits.py, tst/storage/records.py, tst/storage/tables.py, tst/text/__init__.py,
-        tst/text/sentences.py, tst/text/spacing.py, tst/text/tokens.py, tst/workflow/__init__.py,
-        tst/workflow/prepare.py, tst/workflow/prepare_own.py, tst/workflow/provenance.py,
+        tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/digests.py,
+        tst/storage/files.py, tst/storage/limits.py, tst/storage/records.py,
+        tst/storage/source_code.py, tst/storage/tables.py, tst/text/__init__.py,
+        tst/text/sentences.py, tst/text/spacing.py, tst/text/tokens.py, tst/training/__init__.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/prepare.py,
+        tst/workflow/prepare_own.py, tst/workflow/provenance.py,
       ]
       outs:
         - data/${item}/text
@@ -76,15 +81,18 @@ stages:
         - corpora.${item}.own
       deps: [
         "data/${item}/test", tst/corpus/datasets,
-        stages/__init__.py, stages/own_source.py, stages/published.py, stages/stage.py,
-        tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py,
-        tst/corpus/catalog.py, tst/corpus/demo/__init__.py, tst/corpus/demo/generator.py,
-        tst/corpus/download.py, tst/corpus/leaks.py, tst/corpus/own_source.py, tst/corpus/repair.py,
-        tst/corpus/supplied.py, tst/corpus/upstream.py, tst/errors.py, tst/evaluation/__init__.py,
+        stages/__init__.py, stages/guard.py, stages/own_source.py, stages/published.py,
+        stages/stage.py, tst/__init__.py, tst/config.py, tst/corpus/__init__.py,
+        tst/corpus/benchmark.py, tst/corpus/catalog.py, tst/corpus/demo/__init__.py,
+        tst/corpus/demo/generator.py, tst/corpus/download.py, tst/corpus/leaks.py,
+        tst/corpus/own_source.py, tst/corpus/repair.py, tst/corpus/supplied.py,
+        tst/corpus/upstream.py, tst/errors.py, tst/evaluation/__init__.py,
         tst/evaluation/rewrites.py, tst/evaluation/row_names.py, tst/storage/__init__.py,
-        tst/storage/decoding.py, tst/storage/files.py, tst/storage/limits.py,
-        tst/storage/records.py, tst/storage/tables.py, tst/workflow/__init__.py,
-        tst/workflow/download.py, tst/workflow/provenance.py, tst/workflow/published.py,
+        tst/storage/decoding.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/limits.py, tst/storage/records.py, tst/storage/source_code.py,
+        tst/storage/tables.py, tst/training/__init__.py, tst/training/watchdog.py,
+        tst/workflow/__init__.py, tst/workflow/download.py, tst/workflow/provenance.py,
+        tst/workflow/published.py,
       ]
       outs:
         - data/${item}/published
@@ -95,9 +103,11 @@ stages:
       cmd: python -m stages.tokenize ${item}
       deps: [
         "data/${item}/text",
-        stages/__init__.py, stages/stage.py, stages/tokenize.py, tst/__init__.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
-        tst/storage/files.py, tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py,
+        stages/__init__.py, stages/guard.py, stages/stage.py, stages/tokenize.py, tst/__init__.py,
+        tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/watchdog.py, tst/workflow/__init__.py,
         tst/workflow/provenance.py, tst/workflow/tokenize.py,
       ]
       outs:
@@ -113,13 +123,14 @@ stages:
         - judges.fasttext
       deps: [
         "data/${item}/text",
-        stages/__init__.py, stages/stage.py, stages/train_judges.py, tst/__init__.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/evaluation/__init__.py,
-        tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/judge_kinds.py,
-        tst/evaluation/settings.py, tst/storage/__init__.py, tst/storage/digests.py,
-        tst/storage/files.py, tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/training/__init__.py, tst/training/schedule.py, tst/workflow/__init__.py,
-        tst/workflow/provenance.py, tst/workflow/train_judges.py,
+        stages/__init__.py, stages/guard.py, stages/stage.py, stages/train_judges.py,
+        tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py,
+        tst/evaluation/__init__.py, tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py,
+        tst/evaluation/judge_kinds.py, tst/evaluation/settings.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/schedule.py, tst/training/watchdog.py,
+        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/train_judges.py,
       ]
       outs:
         - models/${item}/fasttext-judge
@@ -129,23 +140,26 @@ stages:
     do:
       cmd: python -m stages.tune_judges ${item}
       params:
+        - hardware
         - judges.neural
         - corpora.${item}.judges
       deps: [
         "data/${item}/text", "data/${item}/traits.json",
-        stages/__init__.py, stages/judge_settings.py, stages/stage.py, stages/traits.py,
-        stages/tune_judges.py, tst/__init__.py, tst/attributes/__init__.py,
-        tst/attributes/classifier.py, tst/attributes/classifier_task.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/splits.py, tst/errors.py,
-        tst/evaluation/__init__.py, tst/evaluation/fluency_task.py, tst/evaluation/forms.py,
-        tst/evaluation/judge_kinds.py, tst/evaluation/judge_model.py, tst/evaluation/perplexity.py,
-        tst/evaluation/prefix_trees.py, tst/evaluation/rewrites.py, tst/evaluation/settings.py,
-        tst/storage/__init__.py, tst/storage/cache.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
-        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/checkpoints.py, tst/training/devices.py, tst/training/inference.py,
-        tst/training/loop.py, tst/training/precision.py, tst/training/pretrained.py,
-        tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
+        stages/__init__.py, stages/guard.py, stages/judge_settings.py, stages/stage.py,
+        stages/trainer.py, stages/traits.py, stages/tune_judges.py, tst/__init__.py,
+        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/attributes/classifier_task.py,
+        tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/splits.py,
+        tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/fluency_task.py,
+        tst/evaluation/forms.py, tst/evaluation/judge_kinds.py, tst/evaluation/judge_model.py,
+        tst/evaluation/perplexity.py, tst/evaluation/prefix_trees.py, tst/evaluation/rewrites.py,
+        tst/evaluation/settings.py, tst/storage/__init__.py, tst/storage/cache.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/batches.py, tst/training/checkpoints.py,
+        tst/training/devices.py, tst/training/hardware.py, tst/training/inference.py,
+        tst/training/loop.py, tst/training/parallel.py, tst/training/precision.py,
+        tst/training/pretrained.py, tst/training/ranks.py, tst/training/schedule.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
         tst/workflow/tune_judges.py,
       ]
       outs:
@@ -159,12 +173,14 @@ stages:
         - corpora.${item}.salience
       deps: [
         "data/${item}/tokens",
-        stages/__init__.py, stages/count_markers.py, stages/stage.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/deletion.py, tst/attributes/salience.py,
-        tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py,
-        tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/workflow/__init__.py, tst/workflow/count_markers.py, tst/workflow/provenance.py,
+        stages/__init__.py, stages/count_markers.py, stages/guard.py, stages/stage.py,
+        tst/__init__.py, tst/attributes/__init__.py, tst/attributes/deletion.py,
+        tst/attributes/salience.py, tst/attributes/settings.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/watchdog.py, tst/workflow/__init__.py,
+        tst/workflow/count_markers.py, tst/workflow/provenance.py,
       ]
       outs:
         - models/${item}/markers
@@ -175,10 +191,12 @@ stages:
       cmd: python -m stages.count_words ${item}
       deps: [
         "data/${item}/text",
-        stages/__init__.py, stages/count_words.py, stages/stage.py, tst/__init__.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
-        tst/storage/files.py, tst/text/__init__.py, tst/text/protection.py, tst/text/sentences.py,
-        tst/text/tokens.py, tst/workflow/__init__.py, tst/workflow/count_words.py,
+        stages/__init__.py, stages/count_words.py, stages/guard.py, stages/stage.py,
+        tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/protection.py,
+        tst/text/sentences.py, tst/text/tokens.py, tst/training/__init__.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/count_words.py,
         tst/workflow/provenance.py,
       ]
       outs:
@@ -189,21 +207,24 @@ stages:
     do:
       cmd: python -m stages.train_classifier ${item}
       params:
+        - hardware
         - seed
         - profile
         - profiles.${profile}.classifier
         - corpora.${item}.steps.classifier
       deps: [
         "data/${item}/tokens",
-        stages/__init__.py, stages/stage.py, stages/train_classifier.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/attributes/classifier_task.py,
-        tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py,
-        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
-        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/checkpoints.py, tst/training/devices.py, tst/training/inference.py,
-        tst/training/loop.py, tst/training/precision.py, tst/training/pretrained.py,
-        tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
+        stages/__init__.py, stages/guard.py, stages/stage.py, stages/train_classifier.py,
+        stages/trainer.py, tst/__init__.py, tst/attributes/__init__.py,
+        tst/attributes/classifier.py, tst/attributes/classifier_task.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/batches.py, tst/training/checkpoints.py,
+        tst/training/devices.py, tst/training/hardware.py, tst/training/inference.py,
+        tst/training/loop.py, tst/training/parallel.py, tst/training/precision.py,
+        tst/training/pretrained.py, tst/training/ranks.py, tst/training/schedule.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
         tst/workflow/train_classifier.py,
       ]
       outs:
@@ -215,22 +236,25 @@ stages:
     do:
       cmd: python -m stages.train_language_model ${item}
       params:
+        - hardware
         - seed
         - profile
         - profiles.${profile}.language_model
       deps: [
         "data/${item}/tokens", "models/${item}/classifier",
-        stages/__init__.py, stages/stage.py, stages/train_language_model.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/attributes/language_model.py,
+        stages/__init__.py, stages/guard.py, stages/stage.py, stages/train_language_model.py,
+        stages/trainer.py, tst/__init__.py, tst/attributes/__init__.py,
+        tst/attributes/classifier.py, tst/attributes/language_model.py,
         tst/attributes/language_settings.py, tst/attributes/language_task.py, tst/config.py,
         tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
         tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
         tst/storage/source_code.py, tst/text/__init__.py, tst/text/protection.py,
         tst/text/sentences.py, tst/text/tokens.py, tst/training/__init__.py,
         tst/training/batches.py, tst/training/checkpoints.py, tst/training/devices.py,
-        tst/training/inference.py, tst/training/loop.py, tst/training/precision.py,
-        tst/training/pretrained.py, tst/training/schedule.py, tst/workflow/__init__.py,
-        tst/workflow/provenance.py, tst/workflow/train_language_model.py,
+        tst/training/hardware.py, tst/training/inference.py, tst/training/loop.py,
+        tst/training/parallel.py, tst/training/precision.py, tst/training/pretrained.py,
+        tst/training/ranks.py, tst/training/schedule.py, tst/training/watchdog.py,
+        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/train_language_model.py,
       ]
       outs:
         - models/${item}/language-model
@@ -240,15 +264,19 @@ stages:
     foreach: ${datasets}
     do:
       cmd: python -m stages.assess_classifier ${item}
+      params:
+        - hardware.device
       deps: [
         "models/${item}/classifier", "data/${item}/test",
-        stages/__init__.py, stages/assess_classifier.py, stages/stage.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py, tst/storage/__init__.py,
-        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
-        tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/devices.py, tst/training/inference.py, tst/training/pretrained.py,
-        tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/assess_classifier.py,
+        stages/__init__.py, stages/assess_classifier.py, stages/guard.py, stages/hardware.py,
+        stages/stage.py, tst/__init__.py, tst/attributes/__init__.py, tst/attributes/classifier.py,
+        tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/devices.py, tst/training/hardware.py, tst/training/inference.py,
+        tst/training/pretrained.py, tst/training/ranks.py, tst/training/schedule.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/assess_classifier.py,
         tst/workflow/provenance.py,
       ]
       outs:
@@ -260,19 +288,22 @@ stages:
     do:
       cmd: python -m stages.select_head ${item}
       params:
+        - hardware.device
         - seed
         - profile
         - profiles.${profile}.head
       deps: [
         "data/${item}/tokens", "models/${item}/classifier",
-        stages/__init__.py, stages/select_head.py, stages/stage.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/classifier.py, tst/attributes/heads.py,
-        tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py,
-        tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-        tst/training/inference.py, tst/training/pretrained.py, tst/training/schedule.py,
-        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/select_head.py,
+        stages/__init__.py, stages/guard.py, stages/hardware.py, stages/select_head.py,
+        stages/stage.py, tst/__init__.py, tst/attributes/__init__.py, tst/attributes/classifier.py,
+        tst/attributes/heads.py, tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py,
+        tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py,
+        tst/storage/files.py, tst/storage/model_folder.py, tst/storage/source_code.py,
+        tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/devices.py, tst/training/hardware.py, tst/training/inference.py,
+        tst/training/pretrained.py, tst/training/ranks.py, tst/training/schedule.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
+        tst/workflow/select_head.py,
       ]
       outs:
         - data/${item}/head.json
@@ -289,12 +320,13 @@ stages:
         - profiles.${profile}.delete
       deps: [
         "data/${item}/head.json", "models/${item}/markers",
-        stages/__init__.py, stages/make_deleter.py, stages/stage.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/deletion.py, tst/attributes/salience.py,
-        tst/attributes/settings.py, tst/config.py, tst/errors.py, tst/storage/__init__.py,
-        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
-        tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py,
-        tst/workflow/make_deleter.py, tst/workflow/provenance.py,
+        stages/__init__.py, stages/guard.py, stages/make_deleter.py, stages/stage.py,
+        tst/__init__.py, tst/attributes/__init__.py, tst/attributes/deletion.py,
+        tst/attributes/salience.py, tst/attributes/settings.py, tst/config.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/watchdog.py,
+        tst/workflow/__init__.py, tst/workflow/make_deleter.py, tst/workflow/provenance.py,
       ]
       outs:
         - models/${item}/deleter
@@ -304,19 +336,22 @@ stages:
     do:
       cmd: python -m stages.delete ${item}
       params:
+        - hardware.device
         - seed
         - profile
         - profiles.${profile}.delete
       deps: [
         "data/${item}/tokens", "models/${item}/classifier", "models/${item}/deleter",
-        stages/__init__.py, stages/delete.py, stages/stage.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/attention.py, tst/attributes/classifier.py,
-        tst/attributes/deleters.py, tst/attributes/deletion.py, tst/attributes/salience.py,
-        tst/attributes/settings.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py,
-        tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+        stages/__init__.py, stages/delete.py, stages/guard.py, stages/hardware.py, stages/stage.py,
+        tst/__init__.py, tst/attributes/__init__.py, tst/attributes/attention.py,
+        tst/attributes/classifier.py, tst/attributes/deleters.py, tst/attributes/deletion.py,
+        tst/attributes/salience.py, tst/attributes/settings.py, tst/config.py,
+        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
         tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-        tst/training/inference.py, tst/training/pretrained.py, tst/training/schedule.py,
+        tst/training/hardware.py, tst/training/inference.py, tst/training/pretrained.py,
+        tst/training/ranks.py, tst/training/schedule.py, tst/training/watchdog.py,
         tst/workflow/__init__.py, tst/workflow/delete.py, tst/workflow/provenance.py,
       ]
       outs:
@@ -328,21 +363,23 @@ stages:
     do:
       cmd: python -m stages.index ${item}
       params:
+        - hardware.device
         - profile
         - profiles.${profile}.index
       deps: [
         "data/${item}/contents",
-        stages/__init__.py, stages/index.py, stages/stage.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/deletion.py,
+        stages/__init__.py, stages/guard.py, stages/hardware.py, stages/index.py, stages/stage.py,
+        tst/__init__.py, tst/attributes/__init__.py, tst/attributes/deletion.py,
         tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/index.py,
         tst/attributes/retrieval/search.py, tst/attributes/retrieval/sentence_encoder.py,
         tst/attributes/retrieval/settings.py, tst/attributes/retrieval/tfidf.py,
         tst/attributes/retrieval/word_vectors.py, tst/config.py, tst/errors.py,
         tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-        tst/training/inference.py, tst/training/pretrained.py, tst/workflow/__init__.py,
-        tst/workflow/index.py, tst/workflow/provenance.py,
+        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/devices.py, tst/training/hardware.py, tst/training/inference.py,
+        tst/training/pretrained.py, tst/training/ranks.py, tst/training/watchdog.py,
+        tst/workflow/__init__.py, tst/workflow/index.py, tst/workflow/provenance.py,
       ]
       outs:
         - models/${item}/index
@@ -361,7 +398,7 @@ stages:
       "models/${item.dataset}/classifier", "models/${item.dataset}/markers",
       "models/${item.dataset}/deleter", "models/${item.dataset}/index",
       "data/${item.dataset}/contents", tst,
-      stages/__init__.py, stages/recipe.py, stages/stage.py,
+      stages/__init__.py, stages/guard.py, stages/recipe.py, stages/stage.py,
     ]
     outs:
       - data/${item.dataset}/recipes/${item.method}.train.json
@@ -373,16 +410,19 @@ stages:
       method: ${methods}
     cmd: python -m stages.train ${item.dataset} ${item.method}
     params:
+      - hardware
       - seed
       - profile
       - profiles.${profile}.${item.method}.train
     deps: [
       "data/${item.dataset}/recipes/${item.method}.train.json", "data/${item.dataset}/tokens",
-      stages/__init__.py, stages/stage.py, stages/train.py, tst/__init__.py, tst/config.py,
-      tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/methods/__init__.py,
-      tst/methods/job.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-      tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
-      tst/text/tokens.py, tst/training/__init__.py, tst/training/checkpoints.py,
+      stages/__init__.py, stages/guard.py, stages/stage.py, stages/train.py, stages/trainer.py,
+      tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py,
+      tst/methods/__init__.py, tst/methods/job.py, tst/storage/__init__.py, tst/storage/digests.py,
+      tst/storage/files.py, tst/storage/model_folder.py, tst/storage/source_code.py,
+      tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py,
+      tst/training/checkpoints.py, tst/training/devices.py, tst/training/hardware.py,
+      tst/training/parallel.py, tst/training/ranks.py, tst/training/watchdog.py,
       tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/train.py,
     ]
     outs:
@@ -403,9 +443,10 @@ stages:
       "models/${item.dataset}/markers", "models/${item.dataset}/deleter",
       "models/${item.dataset}/index", "models/${item.dataset}/lexicon",
       "models/${item.dataset}/language-model", tst/methods,
-      stages/__init__.py, stages/package.py, stages/stage.py, tst/__init__.py, tst/config.py,
-      tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-      tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
+      stages/__init__.py, stages/guard.py, stages/package.py, stages/stage.py, tst/__init__.py,
+      tst/config.py, tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py,
+      tst/storage/files.py, tst/storage/model_folder.py, tst/storage/source_code.py,
+      tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/watchdog.py,
       tst/workflow/__init__.py, tst/workflow/package.py, tst/workflow/provenance.py,
     ]
     outs:
@@ -416,15 +457,19 @@ stages:
       dataset: ${datasets}
       method: ${methods}
     cmd: python -m stages.transfer ${item.dataset} ${item.method}
+    params:
+      - hardware.device
     deps: [
       "models/${item.dataset}/${item.method}",
       "data/${item.dataset}/recipes/${item.method}.transfer.json", "data/${item.dataset}/test",
-      stages/__init__.py, stages/stage.py, stages/transfer.py, tst/__init__.py, tst/config.py,
-      tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/errors.py, tst/methods/__init__.py,
-      tst/methods/interface.py, tst/methods/model.py, tst/methods/registry.py,
-      tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-      tst/storage/model_folder.py, tst/text/__init__.py, tst/text/tokens.py,
-      tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/transfer.py,
+      stages/__init__.py, stages/guard.py, stages/hardware.py, stages/stage.py, stages/transfer.py,
+      tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py,
+      tst/errors.py, tst/methods/__init__.py, tst/methods/interface.py, tst/methods/model.py,
+      tst/methods/registry.py, tst/storage/__init__.py, tst/storage/digests.py,
+      tst/storage/files.py, tst/storage/model_folder.py, tst/storage/source_code.py,
+      tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/hardware.py,
+      tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
+      tst/workflow/transfer.py,
     ]
     outs:
       - data/${item.dataset}/rewrites/${item.method}
@@ -436,6 +481,7 @@ stages:
       method: ${methods}
     cmd: python -m stages.probe ${item.dataset} ${item.method}
     params:
+      - hardware.device
       - seed
       - profile
       - profiles.${profile}.probe
@@ -445,26 +491,27 @@ stages:
       "data/${item.dataset}/recipes/${item.method}.transfer.json", "data/${item.dataset}/tokens",
       "models/${item.dataset}/classifier", "models/${item.dataset}/fasttext-judge",
       "data/${item.dataset}/traits.json",
-      stages/__init__.py, stages/probe.py, stages/stage.py, stages/traits.py, tst/__init__.py,
-      tst/analysis/__init__.py, tst/analysis/dev_set.py, tst/analysis/examples.py,
-      tst/analysis/projections.py, tst/analysis/settings.py, tst/analysis/shifts.py,
-      tst/analysis/sweep.py, tst/attributes/__init__.py, tst/attributes/classifier.py,
-      tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/search.py,
-      tst/attributes/retrieval/sentence_encoder.py, tst/config.py, tst/corpus/__init__.py,
-      tst/corpus/benchmark.py, tst/corpus/leaks.py, tst/corpus/splits.py, tst/errors.py,
-      tst/evaluation/__init__.py, tst/evaluation/bleu.py, tst/evaluation/fasttext_judge.py,
-      tst/evaluation/forms.py, tst/evaluation/gleu.py, tst/evaluation/joint.py,
-      tst/evaluation/judge_kinds.py, tst/evaluation/judge_model.py, tst/evaluation/judges.py,
-      tst/evaluation/metrics.py, tst/evaluation/perplexity.py, tst/evaluation/prefix_trees.py,
-      tst/evaluation/rewrites.py, tst/evaluation/scoring.py, tst/evaluation/settings.py,
-      tst/evaluation/similarity.py, tst/evaluation/style_judge.py, tst/evaluation/vader.py,
-      tst/methods/__init__.py, tst/methods/interface.py, tst/methods/model.py,
-      tst/methods/registry.py, tst/storage/__init__.py, tst/storage/cache.py,
+      stages/__init__.py, stages/guard.py, stages/hardware.py, stages/probe.py, stages/stage.py,
+      stages/traits.py, tst/__init__.py, tst/analysis/__init__.py, tst/analysis/dev_set.py,
+      tst/analysis/examples.py, tst/analysis/projections.py, tst/analysis/settings.py,
+      tst/analysis/shifts.py, tst/analysis/sweep.py, tst/attributes/__init__.py,
+      tst/attributes/classifier.py, tst/attributes/retrieval/__init__.py,
+      tst/attributes/retrieval/search.py, tst/attributes/retrieval/sentence_encoder.py,
+      tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py, tst/corpus/leaks.py,
+      tst/corpus/splits.py, tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/bleu.py,
+      tst/evaluation/fasttext_judge.py, tst/evaluation/forms.py, tst/evaluation/gleu.py,
+      tst/evaluation/joint.py, tst/evaluation/judge_kinds.py, tst/evaluation/judge_model.py,
+      tst/evaluation/judges.py, tst/evaluation/metrics.py, tst/evaluation/perplexity.py,
+      tst/evaluation/prefix_trees.py, tst/evaluation/rewrites.py, tst/evaluation/scoring.py,
+      tst/evaluation/settings.py, tst/evaluation/similarity.py, tst/evaluation/style_judge.py,
+      tst/evaluation/vader.py, tst/methods/__init__.py, tst/methods/interface.py,
+      tst/methods/model.py, tst/methods/registry.py, tst/storage/__init__.py, tst/storage/cache.py,
       tst/storage/digests.py, tst/storage/files.py, tst/storage/frames.py,
       tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
       tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-      tst/training/devices.py, tst/training/inference.py, tst/training/pretrained.py,
-      tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/probe.py,
+      tst/training/devices.py, tst/training/hardware.py, tst/training/inference.py,
+      tst/training/pretrained.py, tst/training/ranks.py, tst/training/schedule.py,
+      tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/probe.py,
       tst/workflow/provenance.py,
     ]
     outs:
@@ -481,10 +528,12 @@ stages:
       deps: [
         "data/${item}/rewrites", "data/${item}/trained", "data/${item}/runs",
         "data/${item}/probes", "data/${item}/traits.json", "models/${item}/classifier",
-        stages/__init__.py, stages/collect.py, stages/stage.py, stages/traits.py, tst/__init__.py,
-        tst/config.py, tst/errors.py, tst/methods/__init__.py, tst/methods/interface.py,
-        tst/methods/registry.py, tst/storage/__init__.py, tst/storage/files.py,
-        tst/text/__init__.py, tst/text/tokens.py, tst/workflow/__init__.py, tst/workflow/collect.py,
+        stages/__init__.py, stages/collect.py, stages/guard.py, stages/stage.py, stages/traits.py,
+        tst/__init__.py, tst/config.py, tst/errors.py, tst/methods/__init__.py,
+        tst/methods/interface.py, tst/methods/registry.py, tst/storage/__init__.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/source_code.py,
+        tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/collect.py,
         tst/workflow/provenance.py,
       ]
       outs:
@@ -506,6 +555,7 @@ stages:
     do:
       cmd: python -m stages.evaluate ${item}
       params:
+        - hardware.device
         - methods
         - judges.neural
         - corpora.${item}.judges
@@ -514,9 +564,9 @@ stages:
         "metrics/${item}/outputs", "data/${item}/rewrites", "data/${item}/test",
         "data/${item}/published", "data/${item}/traits.json", "models/${item}/fasttext-judge",
         "models/${item}/neural-judges",
-        stages/__init__.py, stages/evaluate.py, stages/judge_settings.py, stages/judges.py,
-        stages/stage.py, stages/systems.py, stages/traits.py, tst/__init__.py,
-        tst/attributes/__init__.py, tst/attributes/classifier.py,
+        stages/__init__.py, stages/evaluate.py, stages/guard.py, stages/hardware.py,
+        stages/judge_settings.py, stages/judges.py, stages/stage.py, stages/systems.py,
+        stages/traits.py, tst/__init__.py, tst/attributes/__init__.py, tst/attributes/classifier.py,
         tst/attributes/retrieval/__init__.py, tst/attributes/retrieval/search.py,
         tst/attributes/retrieval/sentence_encoder.py, tst/config.py, tst/corpus/__init__.py,
         tst/corpus/benchmark.py, tst/corpus/leaks.py, tst/errors.py, tst/evaluation/__init__.py,
@@ -532,8 +582,9 @@ stages:
         tst/storage/cache.py, tst/storage/decoding.py, tst/storage/digests.py, tst/storage/files.py,
         tst/storage/limits.py, tst/storage/model_folder.py, tst/storage/source_code.py,
         tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
-        tst/training/devices.py, tst/training/inference.py, tst/training/pretrained.py,
-        tst/training/schedule.py, tst/workflow/__init__.py, tst/workflow/evaluate.py,
+        tst/training/devices.py, tst/training/hardware.py, tst/training/inference.py,
+        tst/training/pretrained.py, tst/training/ranks.py, tst/training/schedule.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/evaluate.py,
         tst/workflow/provenance.py,
       ]
       outs:
@@ -562,8 +613,8 @@ stages:
       deps: [
         "metrics/${item}/outputs", "data/${item}/rewrites", "data/${item}/test",
         "data/${item}/traits.json", "plots/${item}/probes",
-        stages/__init__.py, stages/analyse.py, stages/stage.py, stages/systems.py, stages/traits.py,
-        tst/__init__.py, tst/analysis/__init__.py, tst/analysis/examples.py,
+        stages/__init__.py, stages/analyse.py, stages/guard.py, stages/stage.py, stages/systems.py,
+        stages/traits.py, tst/__init__.py, tst/analysis/__init__.py, tst/analysis/examples.py,
         tst/analysis/lengths.py, tst/analysis/shifts.py, tst/config.py, tst/corpus/__init__.py,
         tst/corpus/benchmark.py, tst/errors.py, tst/evaluation/__init__.py,
         tst/evaluation/alignment.py, tst/evaluation/forms.py, tst/evaluation/outputs.py,
@@ -572,9 +623,10 @@ stages:
         tst/report/__init__.py, tst/report/examples.py, tst/report/figures.py,
         tst/report/lengths_plot.py, tst/report/projection_plots.py, tst/report/shifts_plot.py,
         tst/report/strength_plot.py, tst/storage/__init__.py, tst/storage/decoding.py,
-        tst/storage/files.py, tst/storage/frames.py, tst/storage/limits.py, tst/text/__init__.py,
-        tst/text/tokens.py, tst/workflow/__init__.py, tst/workflow/analyse.py,
-        tst/workflow/provenance.py,
+        tst/storage/digests.py, tst/storage/files.py, tst/storage/frames.py, tst/storage/limits.py,
+        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/watchdog.py, tst/workflow/__init__.py,
+        tst/workflow/analyse.py, tst/workflow/provenance.py,
       ]
       outs:
         - plots/${item}/analyses:
@@ -589,13 +641,16 @@ stages:
         "metrics/${item}/intervals.json", "metrics/${item}/significance.json",
         "metrics/${item}/judges.json", "metrics/${item}/signature.json",
         "plots/${item}/heads.csv", "plots/${item}/curves", "data/${item}/traits.json",
-        stages/__init__.py, stages/report.py, stages/stage.py, stages/traits.py, tst/__init__.py,
-        tst/config.py, tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/results.py,
-        tst/evaluation/row_names.py, tst/report/__init__.py, tst/report/curves_plot.py,
-        tst/report/figures.py, tst/report/formats.py, tst/report/heads_plot.py, tst/report/table.py,
-        tst/report/tradeoff_plot.py, tst/storage/__init__.py, tst/storage/decoding.py,
-        tst/storage/files.py, tst/storage/limits.py, tst/storage/records.py, tst/storage/tables.py,
-        tst/workflow/__init__.py, tst/workflow/provenance.py, tst/workflow/report.py,
+        stages/__init__.py, stages/guard.py, stages/report.py, stages/stage.py, stages/traits.py,
+        tst/__init__.py, tst/config.py, tst/errors.py, tst/evaluation/__init__.py,
+        tst/evaluation/results.py, tst/evaluation/row_names.py, tst/report/__init__.py,
+        tst/report/curves_plot.py, tst/report/figures.py, tst/report/formats.py,
+        tst/report/heads_plot.py, tst/report/table.py, tst/report/tradeoff_plot.py,
+        tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/digests.py,
+        tst/storage/files.py, tst/storage/limits.py, tst/storage/records.py,
+        tst/storage/source_code.py, tst/storage/tables.py, tst/training/__init__.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/provenance.py,
+        tst/workflow/report.py,
       ]
       outs:
         - metrics/${item}/table.md:
@@ -622,16 +677,18 @@ stages:
         "data/${item}/test", "data/${item}/traits.json", "plots/${item}/analyses",
         "plots/${item}/accuracy-content.png", "plots/${item}/heads.png",
         "plots/${item}/training.png", tst/report/page_files,
-        stages/__init__.py, stages/page.py, stages/stage.py, stages/systems.py, stages/traits.py,
-        tst/__init__.py, tst/config.py, tst/corpus/__init__.py, tst/corpus/benchmark.py,
-        tst/errors.py, tst/evaluation/__init__.py, tst/evaluation/alignment.py,
-        tst/evaluation/forms.py, tst/evaluation/outputs.py, tst/evaluation/results.py,
-        tst/evaluation/rewrites.py, tst/evaluation/row_names.py, tst/methods/__init__.py,
-        tst/methods/interface.py, tst/methods/registry.py, tst/report/__init__.py,
-        tst/report/formats.py, tst/report/page.py, tst/report/table.py, tst/storage/__init__.py,
-        tst/storage/decoding.py, tst/storage/files.py, tst/storage/limits.py,
-        tst/storage/records.py, tst/storage/tables.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/workflow/__init__.py, tst/workflow/page.py, tst/workflow/provenance.py,
+        stages/__init__.py, stages/guard.py, stages/page.py, stages/stage.py, stages/systems.py,
+        stages/traits.py, tst/__init__.py, tst/config.py, tst/corpus/__init__.py,
+        tst/corpus/benchmark.py, tst/errors.py, tst/evaluation/__init__.py,
+        tst/evaluation/alignment.py, tst/evaluation/forms.py, tst/evaluation/outputs.py,
+        tst/evaluation/results.py, tst/evaluation/rewrites.py, tst/evaluation/row_names.py,
+        tst/methods/__init__.py, tst/methods/interface.py, tst/methods/registry.py,
+        tst/report/__init__.py, tst/report/formats.py, tst/report/page.py, tst/report/table.py,
+        tst/storage/__init__.py, tst/storage/decoding.py, tst/storage/digests.py,
+        tst/storage/files.py, tst/storage/limits.py, tst/storage/records.py,
+        tst/storage/source_code.py, tst/storage/tables.py, tst/text/__init__.py, tst/text/tokens.py,
+        tst/training/__init__.py, tst/training/watchdog.py, tst/workflow/__init__.py,
+        tst/workflow/page.py, tst/workflow/provenance.py,
       ]
       outs:
         - data/${item}/report.html

@@ -3,6 +3,7 @@ datasets: [demo]
 profile: quick
 methods: [copy, retrieve-only, template, style-transformer, ale, b-gst, g-gst, editor]
 seed: 0
+hardware: {device: auto, processes: 1}
 
 # Outside the profiles, so that every run on a dataset faces the same judges.
 judges:

@@ -1,5 +1,6 @@
 """Vary one method's strength on dev, and project its vectors."""
 
+from stages.hardware import use_device
 from stages.stage import Stage, run
 from stages.traits import read_traits
 from tst.analysis.settings import ProbeSettings, Sweep
@@ -11,6 +12,7 @@ from tst.workflow.probe import probe
 
 
 def main(stage: Stage) -> None:
+    use_device(stage)
     model = stage.models / stage.method
     judges = Judges(NeuralJudgeSettings(), read_traits(stage).sentiment, stage.models.joinpath)
     probe(

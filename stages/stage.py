@@ -1,18 +1,20 @@
 """What every stage script is given: its dataset's folders and the parameters that it asks for."""
 
 import logging
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
 
+from stages.guard import guarded
 from tst.config import read_yaml, resolve
 from tst.errors import TstError
-from tst.storage.files import write_json
+from tst.storage.files import read_text, write_json
 from tst.workflow.provenance import describe_commit, describe_hardware
 
 T = TypeVar("T")
@@ -29,17 +31,18 @@ class Stage:
             name: self.models / name
             for name in ("classifier", "markers", "deleter", "index", "lexicon", "language-model")
         }
-        self._params = read_yaml(PARAMS)
-        self._read: dict[str, Any] = {}
+        self.keeps_records = True
+        self._params = self._latest = read_yaml(PARAMS)
+        self._latest_text: str | None = None
+        self._read: dict[tuple[str, ...], Any] = {}
         self._commit = describe_commit()
 
     def param(self, kind: type[T], *path: str) -> T:
-        self._read[".".join(path)] = resolve(object, self._params, *path)
+        self._read[path] = resolve(object, self._params, *path)
         return resolve(kind, self._params, *path)
 
     def profile(self, kind: type[T], *path: str) -> T:
-        self._read["profile"] = resolve(str, self._params, "profile")
-        return self.param(kind, "profiles", self._read["profile"], *path)
+        return self.param(kind, "profiles", self.param(str, "profile"), *path)
 
     def corpus(self, kind: type[T], *path: str) -> T:
         return self.param(kind, "corpora", self.dataset, *path)
@@ -56,9 +59,22 @@ class Stage:
             **self._commit,
             "hardware": describe_hardware(),
             "minutes": round(seconds / 60, 2),
-            "params": self._read,
+            "params": {".".join(key): value for key, value in self._read.items()},
         }
-        write_json(path, record | more)
+        if self.keeps_records:
+            write_json(path, record | more)
+
+    def find_edited_parameter(self) -> str | None:
+        """Of those that this stage has read. Others are free to change."""
+        try:
+            if (text := read_text(PARAMS)) != self._latest_text:
+                self._latest, self._latest_text = read_yaml(PARAMS), text
+            for path, value in list(self._read.items()):
+                if resolve(object, self._latest, *path) != value:
+                    return ".".join(path)
+        except TstError:
+            return str(PARAMS)
+        return None
 
 
 @contextmanager
@@ -77,4 +93,6 @@ def run(main: Callable[[Stage], None]) -> None:
     with plain_errors():
         if len(sys.argv) not in (2, 3):
             raise TstError("A stage takes a dataset, and for some a method. See dvc.yaml.")
-        main(Stage(*sys.argv[1:]))
+        stage, name = Stage(*sys.argv[1:]), os.environ.get("DVC_STAGE")
+        with guarded(name, stage.find_edited_parameter) if name else nullcontext():
+            main(stage)

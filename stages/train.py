@@ -1,6 +1,7 @@
 """Train one method."""
 
-from stages.stage import Stage, run
+from stages.stage import Stage
+from stages.trainer import run_trainer
 from tst.storage.files import read_json
 from tst.workflow.train import train
 
@@ -21,4 +22,4 @@ def main(stage: Stage) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run_trainer(main)

@@ -1,6 +1,7 @@
 """Fine-tune the Delete Transformer."""
 
-from stages.stage import Stage, run
+from stages.stage import Stage
+from stages.trainer import run_trainer
 from tst.training.schedule import FineTuning
 from tst.workflow.train_classifier import train_classifier
 
@@ -15,4 +16,4 @@ def main(stage: Stage) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run_trainer(main)

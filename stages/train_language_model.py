@@ -1,6 +1,7 @@
 """Train the language model with which the editor proofreads."""
 
-from stages.stage import Stage, run
+from stages.stage import Stage
+from stages.trainer import run_trainer
 from tst.attributes.language_settings import LanguageSettings
 from tst.workflow.train_language_model import train_language_model
 
@@ -18,4 +19,4 @@ def main(stage: Stage) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run_trainer(main)

@@ -1,7 +1,8 @@
 """Fine-tune the neural judges that this corpus needs."""
 
 from stages.judge_settings import neural_settings
-from stages.stage import Stage, run
+from stages.stage import Stage
+from stages.trainer import run_trainer
 from stages.traits import read_traits
 from tst.workflow.tune_judges import tune_judges
 
@@ -17,4 +18,4 @@ def main(stage: Stage) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run_trainer(main)

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 
 from tests import own_text, tiny_models, toy
@@ -30,6 +31,9 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     # The pipeline's tests take longer than all others together, so one worker starts on them.
     items.sort(key=lambda item: item.path.name != "test_pipeline.py")
+    for item in items:
+        if item.get_closest_marker("cuda") and not torch.cuda.is_available():
+            item.add_marker(pytest.mark.skip(reason="needs an NVIDIA GPU"))
 
 
 def _required(variable, purpose):

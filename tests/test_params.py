@@ -33,6 +33,8 @@ def edited(key, value):
     [
         ("sed", 1, "top level: unknown key 'sed'; choose from: datasets, profile, methods, seed"),
         ("seed", "0", "seed: Input should be a valid integer, not '0'"),
+        ("hardware.device", "gpu", "hardware.device: .*'auto', 'cpu', 'cuda' or 'mps'"),
+        ("hardware.processes", 0, "hardware.processes: .*greater than 0"),
         ("seed", True, "seed: Input should be a valid integer"),
         ("datasets", ["yelb"], "datasets: unknown dataset 'yelb'; choose from: .*demo, .*yelp"),
         ("datasets", "demo", "datasets: Input should be a valid list"),
@@ -108,3 +110,13 @@ def test_setting_the_experiment_changes_only_two_keys(tmp_path, monkeypatch, dat
     with pytest.raises(TstError, match="unknown dataset"):
         set_experiment("nowhere", "")
     assert path.read_text() == expected
+
+
+def test_a_file_without_hardware_is_given_the_defaults(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = (ROOT / "params.yaml").read_text().splitlines(keepends=True)
+    earlier = "".join(line for line in lines if not line.startswith("hardware:"))
+    (tmp_path / "params.yaml").write_text(earlier)
+    set_experiment("", "")
+    added = "\nhardware: {device: auto, processes: 1}\n"
+    assert (tmp_path / "params.yaml").read_text() == earlier + added

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from tst.errors import TstError
@@ -32,6 +35,18 @@ def test_a_failed_write_leaves_the_earlier_file_whole(tmp_path):
         partial.write_text("ne")
         raise OSError(28, "No space left on device")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_model_that_a_killed_writer_had_set_aside_comes_back(model, tmp_path):
+    ended = subprocess.Popen([sys.executable, "-c", ""])
+    ended.wait()
+    model.rename(tmp_path / f".model.{ended.pid}.earlier")
+    (tmp_path / f".model.{ended.pid}.partial").mkdir()
+    (tmp_path / ".model.notes").write_text("mine")
+    with pytest.raises(KeyboardInterrupt), write_model(model, Manifest("new", [])):
+        raise KeyboardInterrupt
+    assert read_model(model) == MANIFEST
+    assert {path.name for path in tmp_path.iterdir()} == {"model", ".model.notes"}
 
 
 @pytest.mark.parametrize("name", ["thesis.txt", "model.json"])

@@ -1,9 +1,11 @@
+import logging
 from collections import Counter
 
 import pytest
 import torch
 from torch import nn
 
+from tests.full_disk import room_for
 from tst.errors import TstError
 from tst.training import loop, precision
 from tst.training.batches import BalancedBatches, batches_by_length
@@ -103,12 +105,31 @@ def test_nan_stops_the_run_and_keeps_the_checkpoint(tmp_path):
     assert read_progress(tmp_path).step == 4
 
 
-def test_a_truncated_checkpoint_is_explained(tmp_path):
-    fit(Regression(), SCHEDULE, 0, tmp_path, "test")
-    (state,) = tmp_path.iterdir()
-    state.write_bytes(state.read_bytes()[:-20])
+@pytest.mark.parametrize("kept", [0, 30, -20])
+def test_a_truncated_checkpoint_gives_way_to_the_one_before(tmp_path, caplog, monkeypatch, kept):
+    monkeypatch.setattr(logging.getLogger("tst"), "propagate", True)
+    unbroken, resumed = Regression(), Regression()
+    fit(unbroken, SCHEDULE, 0, tmp_path, "test")
+    newest = tmp_path / "state.safetensors"
+    newest.write_bytes(newest.read_bytes()[:kept])
+    fit(resumed, SCHEDULE, 0, tmp_path, "test")
+    assert "state.safetensors is damaged" in caplog.text
+    assert resumed.steps_taken == [8, 9, 10, 11]
+    assert resumed.weights() == unbroken.weights()
+
+    for path in tmp_path.iterdir():
+        path.write_bytes(path.read_bytes()[:kept])
     with pytest.raises(TstError, match=r"damaged.*Delete it"):
         fit(Regression(), SCHEDULE, 0, tmp_path, "test")
+
+
+def test_a_full_disk_is_explained_and_the_last_checkpoint_survives(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        fit(Regression(interrupt_at=5), SCHEDULE, 0, tmp_path, "test")
+    with pytest.raises(TstError, match=r"Cannot write .*state\.safetensors"), room_for(100):
+        fit(Regression(), SCHEDULE, 0, tmp_path, "test")
+    assert [path.name for path in tmp_path.iterdir()] == ["state.safetensors"]
+    assert read_progress(tmp_path).step == 4
 
 
 def test_checkpoints_belong_to_one_run_and_outlast_only_a_failure(tmp_path):

@@ -29,6 +29,7 @@ from tst.evaluation.settings import NeuralJudgeSettings
 from tst.evaluation.vader import SENTIMENTS
 from tst.report.page import render_page
 from tst.storage.files import write_text
+from tst.training.hardware import Hardware, using
 from tst.workflow.cached_judges import cached_trainer
 
 # Its judge takes minutes to train.
@@ -57,6 +58,7 @@ def evaluate(
     metrics: str | Sequence[str] | None = None,
     against: str | None = None,
     html: StrPath | None = None,
+    device: str = "auto",
 ) -> Results:
     """Score `prefixes` on a `dataset`, or one `output` against its `source`.
 
@@ -68,7 +70,7 @@ def evaluate(
     names_benchmark = bool(dataset or systems or published)
     names_own_text = any(one is not None for one in (source, output, to, data)) or references
     # Trainers report on standard output, which a caller may be piping.
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), using(Hardware().on(device)):
         if dataset and (systems or published) and not names_own_text:
             contest = _on_dataset(CatalogSet(dataset), systems, published, against)
         elif source is not None and output is not None and to and not names_benchmark:

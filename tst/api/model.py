@@ -10,6 +10,8 @@ from tst.errors import TstError
 from tst.methods.passages import PassageRewriter, Rewrite
 from tst.storage.limits import check_texts
 from tst.storage.tables import fold
+from tst.training.devices import find_device
+from tst.training.hardware import Hardware, using
 
 # As a source: a style that the model does not know, such as plain statement of fact.
 OTHER = "other"
@@ -19,8 +21,11 @@ _TEXTS_PER_BATCH = 256
 class StyleModel:
     """A trained model. `styles`, `method` and `scores` describe it."""
 
-    def __init__(self, path: StrPath) -> None:
-        self._passages = PassageRewriter(Path(path))
+    def __init__(self, path: StrPath, *, device: str = "auto") -> None:
+        self._hardware = Hardware().on(device)
+        find_device(self._hardware)
+        with using(self._hardware):
+            self._passages = PassageRewriter(Path(path))
         manifest = self._passages.model.manifest
         self.styles: list[str] = manifest.styles
         self.method: str = manifest.kind
@@ -61,7 +66,8 @@ class StyleModel:
         rewrites = []
         for start in range(0, len(listed), _TEXTS_PER_BATCH):
             batch = listed[start : start + _TEXTS_PER_BATCH]
-            rewrites += self._passages.rewrite(batch, origin, target, strength, changes)
+            with using(self._hardware):
+                rewrites += self._passages.rewrite(batch, origin, target, strength, changes)
         return rewrites
 
     @staticmethod
@@ -72,6 +78,6 @@ class StyleModel:
         raise TstError(describe_unknown("style", name, choices))
 
 
-def load(path: StrPath) -> StyleModel:
-    """Open a model folder. Needs no network."""
-    return StyleModel(path)
+def load(path: StrPath, *, device: str = "auto") -> StyleModel:
+    """Open a model folder. Needs no network. `device` is auto, cpu, cuda or mps."""
+    return StyleModel(path, device=device)

@@ -12,13 +12,15 @@ from filelock import FileLock, Timeout
 
 from tst.api.model import StyleModel
 from tst.api.paths import StrPath
-from tst.config import read_yaml
+from tst.config import parse, read_yaml
 from tst.corpus.labelled import read_labelled
 from tst.errors import TstError
 from tst.storage.cache import cache_folder
 from tst.storage.digests import digest_file, digest_value
 from tst.storage.model_folder import check_replaceable
 from tst.storage.source_code import ROOT
+from tst.training.devices import find_device
+from tst.training.hardware import Hardware, using
 from tst.workflow.package import package
 from tst.workflow.params import check_profile
 from tst.workflow.prepare_own import prepare_own
@@ -39,10 +41,12 @@ def train(
     style_column: str | None = None,
     seed: int = 0,
     params: StrPath | None = None,
+    device: str | None = None,
 ) -> StyleModel:
     """Train on a table of texts and styles, or a folder of files, and save the model in `out`."""
-    train_and_try(Path(data), Path(out), method, profile, (text_column, style_column), seed, params)
-    return StyleModel(out)
+    columns = text_column, style_column
+    train_and_try(Path(data), Path(out), method, profile, columns, seed, params, device)
+    return StyleModel(out, device=_hardware(_read_params(params), device).device)
 
 
 def train_and_try(
@@ -53,17 +57,21 @@ def train_and_try(
     columns: tuple[str | None, str | None],
     seed: int,
     params: StrPath | None,
+    device: str | None,
 ) -> list[str]:
     """Returns a few rewrites of held-out sentences."""
     method = method or DEFAULT_METHOD
-    settings = check_profile(_read_params(params), profile, method, seed)
+    content = _read_params(params)
+    settings, hardware = check_profile(content, profile, method, seed), _hardware(content, device)
     _check_destination(out)
     by_style = read_labelled(data, *columns)
     code = [digest_file(path) for path in sorted((ROOT / "tst").rglob("*.py"))]
     # The same command finds the same folder, and goes on where it was interrupted.
-    work = cache_folder() / "training" / digest_value([by_style, settings, method, seed, code])[:16]
+    made_from = by_style, settings, method, seed, code, find_device(hardware).type
+    work = cache_folder() / "training" / digest_value([*made_from, hardware.processes])[:16]
+    lock = FileLock(work.with_suffix(".lock"), timeout=0)
     try:
-        with FileLock(work.with_suffix(".lock"), timeout=0), redirect_stdout(sys.stderr):
+        with lock, using(hardware), redirect_stdout(sys.stderr):
             counts = prepare_own(by_style, True, work / "text", work / "test")
             for split, sizes in counts.items():
                 _log.info(f"{split}: {', '.join(f'{n:,} {style}' for style, n in sizes.items())}")
@@ -76,6 +84,10 @@ def train_and_try(
     except Timeout as error:
         raise TstError("The same training is running in another process.") from error
     return examples
+
+
+def _hardware(params: dict[str, Any], device: str | None) -> Hardware:
+    return parse(Hardware, params.get("hardware", {}), "hardware").on(device)
 
 
 def _read_params(path: StrPath | None) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from tst.cli.options import AsJson, Dataset, Source, StyleColumn, Target, TextColumn
+from tst.cli.options import AsJson, Dataset, Device, Source, StyleColumn, Target, TextColumn
 from tst.errors import TstError
 
 
@@ -45,6 +45,7 @@ def evaluate(
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page for browsing the rewrites.")
     ] = None,
+    device: Device = None,
 ) -> None:
     """Score rewrites, on a benchmark or against your own sentences."""
     from tst.api import evaluation
@@ -70,6 +71,7 @@ def evaluate(
         metrics=metrics,
         against=against,
         html=html,
+        device=device or "auto",
     )
     print(FORMATS["json" if as_json else table_format](results), end="")
     if details:

@@ -10,4 +10,7 @@ Source = Annotated[Path | None, Option(metavar="FILE", help="Your own sentences,
 Target = Annotated[str | None, Option(metavar="STYLE", help="The style that outputs should have.")]
 TextColumn = Annotated[str | None, Option(metavar="NAME", help="The table's column of texts.")]
 StyleColumn = Annotated[str | None, Option(metavar="NAME", help="The table's column of styles.")]
+Device = Annotated[
+    str | None, Option(metavar="NAME", help="cpu, cuda or mps. Default: CUDA if there is a GPU.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

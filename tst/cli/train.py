@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tst.cli.options import StyleColumn, TextColumn
+from tst.cli.options import Device, StyleColumn, TextColumn
 from tst.methods.registry import METHODS
 
 
@@ -26,13 +26,15 @@ def train(
     params: Annotated[
         Path | None, Option(metavar="FILE", help="A params.yaml with your own profiles.")
     ] = None,
+    device: Device = None,
 ) -> None:
     """Learn styles from labelled texts."""
     from tst.api.training import train_and_try
     from tst.report.table import markdown_table
     from tst.storage.model_folder import read_model
 
-    examples = train_and_try(data, out, method, profile, (text_column, style_column), seed, params)
+    columns = text_column, style_column
+    examples = train_and_try(data, out, method, profile, columns, seed, params, device)
     manifest = read_model(out)
     scores = dict(manifest.scores)
     print(f"On {scores.pop('sentences'):.0f} held-out sentences:\n")

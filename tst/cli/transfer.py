@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tst.cli.options import TextColumn
+from tst.cli.options import Device, TextColumn
 from tst.errors import TstError
 
 
@@ -29,6 +29,7 @@ def transfer(
     ] = None,
     text_column: TextColumn = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Default: standard output.")] = None,
+    device: Device = None,
 ) -> None:
     """Rewrite text into a style."""
     from tst.storage.records import TABLES
@@ -42,8 +43,9 @@ def transfer(
     from tst.api.model import load
     from tst.workflow.rewrite_file import rewrite_lines, rewrite_table
 
+    loaded = load(model, device=device or "auto")
     rewrite = partial(
-        load(model).rewrite, to=to, source=source, strength=strength, attributes=attributes
+        loaded.rewrite, to=to, source=source, strength=strength, attributes=attributes
     )
     # So that a wrong style is refused even before any input comes.
     rewrite([])

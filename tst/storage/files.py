@@ -1,6 +1,7 @@
 """Atomic writes: a reader finds the old content or the new, never a part."""
 
 import csv
+import glob
 import json
 import os
 import shutil
@@ -9,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from tst.errors import TstError
 
 
@@ -16,12 +19,40 @@ def _beside(path: Path, suffix: str) -> Path:
     return path.with_name(f".{path.name}.{os.getpid()}.{suffix}")
 
 
+def _clear_after_kills(path: Path) -> None:
+    """Removes what killed writers left, and puts back a folder that one had only set aside."""
+    for leftover in path.parent.glob(f".{glob.escape(path.name)}.*"):
+        process, _, kind = leftover.name[len(path.name) + 2 :].partition(".")
+        is_ours = process.isdecimal() and kind in ("partial", "earlier")
+        if not is_ours or psutil.pid_exists(int(process)):
+            continue
+        if kind == "earlier" and not path.exists():
+            leftover.rename(path)
+        elif leftover.is_dir():
+            shutil.rmtree(leftover, ignore_errors=True)
+        else:
+            leftover.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explaining_faults(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # safetensors and tokenizers pass on a full disk as Rust words it, in errors of their own.
+        is_from_rust = "(os error" in str(error) and not isinstance(error, TstError)
+        if isinstance(error, OSError) or is_from_rust:
+            raise TstError(f"Cannot write {path}: {error}") from error
+        raise
+
+
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a path to write, which replaces `path` if the block succeeds."""
     partial = _beside(path, "partial")
-    try:
+    with _explaining_faults(path):
         path.parent.mkdir(parents=True, exist_ok=True)
+        _clear_after_kills(path)
         try:
             yield partial
             with partial.open("rb+") as written:
@@ -29,8 +60,6 @@ def atomic_file(path: Path) -> Iterator[Path]:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise TstError(f"Cannot write {path}: {error}") from error
 
 
 @contextmanager
@@ -39,14 +68,14 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     path = path.resolve()
     partial, earlier = _beside(path, "partial"), _beside(path, "earlier")
     try:
-        shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir(parents=True)
-        yield partial
-        if path.exists():
-            path.rename(earlier)
-        partial.rename(path)
-    except OSError as error:
-        raise TstError(f"Cannot write {path}: {error}") from error
+        with _explaining_faults(path):
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir(parents=True)
+            _clear_after_kills(path)
+            yield partial
+            if path.exists():
+                path.rename(earlier)
+            partial.rename(path)
     finally:
         if earlier.exists() and not path.exists():
             earlier.rename(path)

@@ -6,6 +6,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from tst.training.ranks import own_share
+
 _BATCHES_PER_POOL = 50
 
 
@@ -23,11 +25,11 @@ class BalancedBatches:
         self._pool: list[list[tuple[int, int]]] = []
 
     def __getitem__(self, number: int) -> list[tuple[int, int]]:
-        """Pairs of style index and sentence index."""
+        """Pairs of style index and sentence index: this rank's share of the batch."""
         pool_number, place = divmod(number, _BATCHES_PER_POOL)
         if pool_number != self._pool_number:
             self._pool_number, self._pool = pool_number, self._make_pool(pool_number)
-        return self._pool[place]
+        return own_share(self._pool[place])
 
     def _make_pool(self, number: int) -> list[list[tuple[int, int]]]:
         size, styles = self._batch_size, len(self._lengths)

@@ -8,15 +8,15 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
-from accelerate import Accelerator
 from accelerate.utils import set_seed
 from torch import nn
 from tqdm import tqdm
 
 from tst.errors import TstError
-from tst.training.checkpoints import Progress, Tensors, read_group, read_progress, save_checkpoint
+from tst.training.checkpoints import Checkpoint, Progress, Tensors, read_checkpoint, save_checkpoint
 from tst.training.devices import choose_device
 from tst.training.precision import mixed_precision
+from tst.training.ranks import average_gradients, from_first_rank, rank, rank_count
 from tst.training.schedule import Schedule
 
 CHECKPOINT_SECONDS = 120.0
@@ -52,27 +52,29 @@ def make_adamw(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
 
 def fit(task: Task, schedule: Schedule, seed: int, checkpoints: Path, label: str) -> Progress:
     """Train `task.network` in place, going on from `checkpoints` if a run was interrupted."""
-    run = _Run(task, schedule, checkpoints)
+    run = Run(task, schedule, checkpoints)
     progress = run.progress
-    if progress.step:
+    if progress.step and rank() == 0:
         print(f"{label}: resuming from step {progress.step} of {schedule.steps}")
     last_saved = time.monotonic()
     with tqdm(
-        desc=f"{label} on {run.accelerator.device.type}",
+        desc=f"{label} on {run.device.type}",
         total=schedule.steps,
         initial=progress.step,
         unit="step",
         mininterval=2,
         smoothing=0.02,
+        disable=rank() > 0,
     ) as bar:
         while progress.step < schedule.steps:
             # Seeding every step makes a resumed run equal an unbroken one.
-            set_seed(int(np.random.SeedSequence([seed, progress.step]).generate_state(1)[0]))
+            seeds = np.random.SeedSequence([seed, progress.step, rank()])
+            set_seed(int(seeds.generate_state(1)[0]))
             run.take_step()
             is_due = progress.step % schedule.validate_every == 0 or progress.step == schedule.steps
             if is_due:
                 bar.set_postfix(run.validate(), refresh=False)
-            if is_due or time.monotonic() - last_saved > CHECKPOINT_SECONDS:
+            if rank() == 0 and (is_due or time.monotonic() - last_saved > CHECKPOINT_SECONDS):
                 progress.seconds += time.monotonic() - last_saved
                 last_saved = time.monotonic()
                 run.save()
@@ -83,23 +85,27 @@ def fit(task: Task, schedule: Schedule, seed: int, checkpoints: Path, label: str
     return progress
 
 
-class _Run:
+class Run:
+    """A task with its optimisers and progress. Every rank holds the same."""
+
     def __init__(self, task: Task, schedule: Schedule, checkpoints: Path) -> None:
         self.task, self.schedule, self.checkpoints = task, schedule, checkpoints
-        self.accelerator = Accelerator(cpu=choose_device().type == "cpu")
-        self.network = self.accelerator.prepare(task.network)
-        self.optimizers = {
-            name: self.accelerator.prepare(optimizer)
-            for name, optimizer in task.optimizers().items()
-        }
+        if schedule.batch_size < rank_count():
+            raise TstError(
+                f"{rank_count()} processes cannot share a batch_size of {schedule.batch_size}."
+            )
+        self.device = choose_device()
+        self.network = task.network.to(self.device)
+        self.optimizers = task.optimizers()
         self.peak_rates = {
             name: [group["lr"] for group in optimizer.param_groups]
             for name, optimizer in self.optimizers.items()
         }
         self.best_weights: Tensors = {}
-        self.progress = read_progress(checkpoints)
+        checkpoint = from_first_rank(lambda: read_checkpoint(checkpoints))
+        self.progress = checkpoint.progress
         if self.progress.step:
-            self._restore()
+            self._restore(checkpoint.groups)
 
     def take_step(self) -> None:
         self.network.train()
@@ -109,9 +115,10 @@ class _Run:
             for group, peak in zip(optimizer.param_groups, self.peak_rates[name], strict=True):
                 group["lr"] = peak * self.schedule.rate_factor(step)
             optimizer.zero_grad()
-            self.accelerator.backward(loss)
+            loss.backward()
             weights = [weight for group in optimizer.param_groups for weight in group["params"]]
-            norm = self.accelerator.clip_grad_norm_(weights, self.schedule.max_gradient_norm)
+            loss = average_gradients(weights, loss, self.schedule.batch_size)
+            norm = nn.utils.clip_grad_norm_(weights, self.schedule.max_gradient_norm)
             if not torch.isfinite(loss + norm):
                 raise TstError(
                     f"Training diverged at step {step + 1}: {name} or its gradient is not finite. "
@@ -125,7 +132,7 @@ class _Run:
         progress = self.progress
         self.network.eval()
         with torch.no_grad():
-            scores = self.task.validate()
+            scores = from_first_rank(self.task.validate)
         if not np.isfinite(list(scores.values())).all():
             raise TstError(f"Training diverged by step {progress.step}. Lower the learning rate.")
         losses = {f"train_{name}": fmean(seen) for name, seen in progress.recent_losses.items()}
@@ -148,24 +155,24 @@ class _Run:
                 for index, moments in optimizer.state_dict()["state"].items()
                 for key, value in moments.items()
             }
-        save_checkpoint(self.checkpoints, self.progress, groups)
+        save_checkpoint(self.checkpoints, Checkpoint(self.progress, groups))
 
     def _losses(self, step: int) -> Iterator[tuple[str, torch.Tensor]]:
         """Autocast ends before each update, or it would keep its copies of the old weights."""
         losses = self.task.losses(step)
         while True:
-            with mixed_precision(self.accelerator.device, self.schedule.mixed_precision):
+            with mixed_precision(self.device, self.schedule.mixed_precision):
                 named_loss = next(losses, None)
             if named_loss is None:
                 return
             yield named_loss
 
-    def _restore(self) -> None:
-        self.task.network.load_state_dict(read_group(self.checkpoints, "weights"), strict=False)
-        self.best_weights = read_group(self.checkpoints, "best")
+    def _restore(self, groups: dict[str, Tensors]) -> None:
+        self.task.network.load_state_dict(groups["weights"], strict=False)
+        self.best_weights = groups.get("best", {})
         for name, optimizer in self.optimizers.items():
             state: dict[int, Any] = {}
-            for place, value in read_group(self.checkpoints, f"optimizer-{name}").items():
+            for place, value in groups.get(f"optimizer-{name}", {}).items():
                 index, key = place.split("/")
                 state.setdefault(int(index), {})[key] = value
             optimizer.load_state_dict(optimizer.state_dict() | {"state": state})

@@ -24,6 +24,7 @@ from tst.evaluation.row_names import PUBLISHED, reference_name
 from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
 from tst.methods.interface import Method
 from tst.methods.registry import METHODS, find_method
+from tst.training.hardware import Hardware
 from tst.training.schedule import FineTuning
 
 _SHARED_BLOCKS: dict[str, type[Settings]] = {
@@ -61,6 +62,7 @@ class Params(Settings):
     profile: str
     methods: list[str] = Field(min_length=1)
     seed: int = Field(ge=0, lt=2**32)
+    hardware: Hardware
     judges: _Judges
     corpora: dict[str, _Corpus]
     profiles: dict[str, dict[str, Any]]
@@ -68,6 +70,7 @@ class Params(Settings):
 
 def check_params(content: dict[str, Any]) -> Params:
     params = parse(Params, content, "")
+    resolve(str, content, "hardware", "device")
     own = [name for name, corpus in params.corpora.items() if corpus.own]
     for name in own:
         if not re.fullmatch(r"[\w-]+", name):

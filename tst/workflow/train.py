@@ -6,13 +6,15 @@ from typing import Any
 
 from tst.corpus.splits import read_split
 from tst.methods.job import TrainingJob
-from tst.storage.digests import digest_folder, digest_value
+from tst.storage.digests import digest_folder
 from tst.storage.files import read_json
 from tst.storage.model_folder import Manifest, write_model
 from tst.storage.source_code import digest_code
-from tst.training.checkpoints import claim_checkpoints
+from tst.training.checkpoints import checkpoint_folder, claim_checkpoints
+from tst.training.parallel import data_parallel
 
 
+@data_parallel
 def train(
     name: str,
     recipe_file: Path,
@@ -31,10 +33,8 @@ def train(
         settings=settings | recipe["overrides"],
         data_fingerprint=digest_folder(inputs["tokens"]),
     )
-    key = digest_value(
-        [recipe, manifest.settings, seed, manifest.data_fingerprint, digest_code(__name__)]
-    )
-    checkpoints = checkpoint_root / f"{name}-{key[:16]}"
+    made_from = recipe, manifest.settings, seed, manifest.data_fingerprint, digest_code(__name__)
+    checkpoints = checkpoint_folder(checkpoint_root, name, *made_from)
     with claim_checkpoints(checkpoints) as earlier_seconds, write_model(out, manifest) as folder:
         resolve_name(recipe["function"])(TrainingJob(manifest, seed, inputs, checkpoints, folder))
         manifest.settings = manifest.settings | {"seed": seed}

@@ -7,15 +7,17 @@ from accelerate.utils import set_seed
 from tst.attributes.classifier import KIND, StyleClassifier
 from tst.attributes.classifier_task import ClassifierTask
 from tst.corpus.splits import read_tokenized_split, sample_each_style
-from tst.storage.digests import digest_folder, digest_value
+from tst.storage.digests import digest_folder
 from tst.storage.files import write_csv
 from tst.storage.model_folder import Manifest, write_model
 from tst.storage.source_code import digest_code
-from tst.training.checkpoints import claim_checkpoints
+from tst.training.checkpoints import checkpoint_folder, claim_checkpoints
 from tst.training.loop import fit
+from tst.training.parallel import data_parallel
 from tst.training.schedule import FineTuning
 
 
+@data_parallel
 def train_classifier(
     tokens: Path, settings: FineTuning, seed: int, checkpoint_root: Path, out: Path
 ) -> float:
@@ -26,8 +28,8 @@ def train_classifier(
     manifest = Manifest(
         KIND, list(train), settings.model_dump() | {"seed": seed}, digest_folder(tokens)
     )
-    key = digest_value([manifest.settings, manifest.data_fingerprint, digest_code(__name__)])
-    checkpoints = checkpoint_root / f"{KIND}-{key[:16]}"
+    made_from = manifest.settings, manifest.data_fingerprint, digest_code(__name__)
+    checkpoints = checkpoint_folder(checkpoint_root, KIND, *made_from)
     with claim_checkpoints(checkpoints) as earlier_seconds:
         set_seed(seed)
         classifier = StyleClassifier.from_pretrained(settings, manifest.styles)

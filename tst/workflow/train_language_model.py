@@ -12,18 +12,20 @@ from tst.attributes.language_model import KIND, LanguageModel, commonest_words
 from tst.attributes.language_settings import LanguageSettings
 from tst.attributes.language_task import LanguageTask
 from tst.corpus.splits import read_tokenized_split, sample_each_style
-from tst.storage.digests import digest_folder, digest_value
+from tst.storage.digests import digest_folder
 from tst.storage.files import write_csv
 from tst.storage.model_folder import Manifest, write_model
 from tst.storage.source_code import digest_code
 from tst.text.tokens import Words
-from tst.training.checkpoints import claim_checkpoints
+from tst.training.checkpoints import checkpoint_folder, claim_checkpoints
 from tst.training.loop import fit
+from tst.training.parallel import data_parallel
 
 # Beyond this, it learns a small corpus by heart.
 _MOST_EPOCHS, _MIN_STEPS = 4, 60
 
 
+@data_parallel
 def train_language_model(
     tokens: Path,
     classifier: Path,
@@ -41,7 +43,7 @@ def train_language_model(
         KIND, list(train), settings.model_dump() | {"seed": seed}, digest_folder(tokens)
     )
     made_from = manifest.data_fingerprint, digest_folder(classifier), digest_code(__name__)
-    checkpoints = checkpoint_root / f"{KIND}-{digest_value([manifest.settings, *made_from])[:16]}"
+    checkpoints = checkpoint_folder(checkpoint_root, KIND, manifest.settings, *made_from)
     sentences = (one for group in train.values() for one in group)
     words = commonest_words(sentences, settings.vocabulary)
     with claim_checkpoints(checkpoints) as earlier_seconds:

@@ -12,17 +12,19 @@ from tst.evaluation.fluency_task import FluencyTask
 from tst.evaluation.forms import natural_form
 from tst.evaluation.judge_kinds import FLUENCY, SEED, STYLE, in_canonical_order, is_needed
 from tst.evaluation.settings import NeuralJudgeSettings
-from tst.storage.digests import digest_folder, digest_value
+from tst.storage.digests import digest_folder
 from tst.storage.files import atomic_folder, write_csv, write_json
 from tst.storage.model_folder import Manifest, write_model
 from tst.storage.source_code import digest_code
-from tst.training.checkpoints import claim_checkpoints
+from tst.training.checkpoints import checkpoint_folder, claim_checkpoints
 from tst.training.loop import fit
+from tst.training.parallel import data_parallel
 
 # A small corpus gets a shorter budget than the settings give.
 _MAX_EPOCHS, _MIN_STEPS = 3, 40
 
 
+@data_parallel
 def tune_judges(
     text: Path, settings: NeuralJudgeSettings, sentiment: bool, checkpoint_root: Path, out: Path
 ) -> None:
@@ -45,8 +47,8 @@ def tune_judge(
     tuning = tuning.model_copy(update={"steps": min(tuning.steps, max(_MIN_STEPS, enough))})
 
     manifest = Manifest(kind, list(train), tuning.model_dump(), digest_folder(text))
-    key = digest_value([manifest.settings, manifest.data_fingerprint, digest_code(__name__)])
-    checkpoints = checkpoint_root / f"{kind}-{key[:16]}"
+    made_from = manifest.settings, manifest.data_fingerprint, digest_code(__name__)
+    checkpoints = checkpoint_folder(checkpoint_root, kind, *made_from)
     with claim_checkpoints(checkpoints):
         set_seed(SEED)
         task: ClassifierTask | FluencyTask

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from accelerate.utils import set_seed
@@ -16,7 +17,7 @@ from tst.methods.editor.infiller import Infiller
 from tst.methods.editor.infiller_task import InfillerTask
 from tst.methods.editor.lessons import Pair, lessons_from
 from tst.methods.editor.meaning import Meanings
-from tst.methods.editor.pairs import search_pairs, spoil
+from tst.methods.editor.pairs import Groups, search_pairs, spoil
 from tst.methods.editor.search import Searcher
 from tst.methods.editor.tagger import Tagger
 from tst.methods.editor.tagger_task import TaggerTask
@@ -26,6 +27,7 @@ from tst.methods.job import TrainingJob
 from tst.storage.files import read_json, write_csv, write_json
 from tst.training.inference import for_inference
 from tst.training.loop import fit
+from tst.training.ranks import from_first_rank
 
 Sentences = Mapping[str, Sequence[Deletion]]
 _PAIRS_PER_HELD_OUT = 40
@@ -75,11 +77,8 @@ def train_tagger(
     tagger = Tagger.from_pretrained(folder, classifier, settings.dropout)
     tagger.network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
     meanings = Meanings(classifier, counts, infiller.words)
-    taken, rounds = 0, []
-    for number, rate in enumerate([settings.spoiled_per_step, *settings.searched_per_step]):
-        size = math.ceil(rate * settings.steps / len(train))
-        groups = [_take(train[style], taken, size) for style in infiller.styles]
-        taken += size
+
+    def make_pairs(number: int, groups: Groups) -> list[Pair]:
         saved = job.checkpoints / f"pairs-{number}.json"
         if not saved.exists():
             set_seed(job.seed)
@@ -92,7 +91,14 @@ def train_tagger(
                 )
                 made = search_pairs(groups, searcher, settings.efforts)
             write_json(saved, made)
-        pairs = [Pair(*pair) for pair in read_json(saved)]
+        return [Pair(*pair) for pair in read_json(saved)]
+
+    taken, rounds = 0, []
+    for number, rate in enumerate([settings.spoiled_per_step, *settings.searched_per_step]):
+        size = math.ceil(rate * settings.steps / len(train))
+        groups = [_take(train[style], taken, size) for style in infiller.styles]
+        taken += size
+        pairs = from_first_rank(partial(make_pairs, number, groups))
         loss = _teach(job, tagger, pairs, settings, number)
         rounds.append({"pairs": len(pairs), "tagger_loss": loss})
     job.manifest.details = {"rounds": rounds}

@@ -1,0 +1,72 @@
+"""Choosing a device, and training in processes that the library starts itself."""
+
+import subprocess
+import sys
+
+import pytest
+import torch
+
+import tst as library
+from tests import own_text, toy
+from tests.command import tst
+from tst.errors import TstError
+from tst.storage.model_folder import read_model
+from tst.training.devices import find_device
+from tst.training.hardware import Hardware, using
+from tst.training.schedule import FineTuning
+from tst.workflow.train_classifier import train_classifier
+
+TWO = Hardware(device="cpu", processes=2)
+ABSENT = [name for name in ("cuda", "mps") if not getattr(torch, name).is_available()]
+
+
+@pytest.mark.parametrize("device", [*ABSENT, "gpu"])
+def test_an_absent_device_is_refused_before_any_work(own_files, tmp_path, device):
+    message = "unknown device 'gpu'" if device == "gpu" else f"{device} was asked for"
+    for command in (f"train {own_files}/data.csv --out {tmp_path}/m", "transfer m --to happy"):
+        outcome = tst(f"{command} --device {device}")
+        assert outcome.status == 1
+        assert message in outcome.error
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+@pytest.mark.parametrize(("device", "announcements"), [("auto", 1), ("cpu", 0)])
+def test_falling_back_on_the_cpu_is_announced_once(device, announcements):
+    program = (
+        "from tst.training import devices, hardware\n"
+        f"hardware.wanted_hardware.set(hardware.Hardware(device='{device}'))\n"
+        "print(devices.choose_device(), devices.choose_device())"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout == "cpu cpu\n"
+    assert done.stderr.count("runs on the CPU") == announcements
+
+
+def test_two_processes_write_one_model_and_one_progress_bar(artefacts, bert, tmp_path, capsys):
+    settings = FineTuning(**toy.fine_tuning(bert, steps=4, validate_every=2))
+    with using(TWO):
+        train_classifier(artefacts["tokens"], settings, 0, tmp_path / "work", tmp_path / "out")
+    assert read_model(tmp_path / "out").scores["step"] in (2, 4)
+    assert {path.name for path in tmp_path.iterdir()} == {"work", "out"}
+    assert [path for path in (tmp_path / "work").iterdir() if path.suffix != ".lock"] == []
+    assert capsys.readouterr().err.count(" 0/4 ") == 1
+
+
+def test_a_fault_in_two_processes_is_one_plain_error(artefacts, bert, tmp_path, capsys):
+    settings = FineTuning(**toy.fine_tuning(bert, batch_size=1))
+    with using(TWO), pytest.raises(TstError, match="2 processes cannot share a batch_size of 1"):
+        train_classifier(artefacts["tokens"], settings, 0, tmp_path / "work", tmp_path / "out")
+    assert "Traceback" not in capsys.readouterr().err
+
+
+@pytest.mark.cuda
+def test_more_processes_than_gpus_are_refused():
+    with pytest.raises(TstError, match="each needs a cuda device"):
+        find_device(Hardware(processes=torch.cuda.device_count() + 1))
+
+
+@pytest.mark.cuda
+def test_a_model_rewrites_alike_on_both_devices(own_model):
+    on_cpu, on_gpu = (library.load(own_model[0], device=name) for name in ("cpu", "cuda"))
+    assert on_gpu.transfer(own_text.HARD, "happy") == on_cpu.transfer(own_text.HARD, "happy")
