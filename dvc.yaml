@@ -175,12 +175,12 @@ stages:
         "data/${item}/tokens",
         stages/__init__.py, stages/count_markers.py, stages/guard.py, stages/stage.py,
         tst/__init__.py, tst/attributes/__init__.py, tst/attributes/deletion.py,
-        tst/attributes/salience.py, tst/attributes/settings.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
-        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
-        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/training/__init__.py, tst/training/watchdog.py, tst/workflow/__init__.py,
-        tst/workflow/count_markers.py, tst/workflow/provenance.py,
+        tst/attributes/ngram_counts.py, tst/attributes/salience.py, tst/attributes/settings.py,
+        tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/watchdog.py,
+        tst/workflow/__init__.py, tst/workflow/count_markers.py, tst/workflow/provenance.py,
       ]
       outs:
         - models/${item}/markers
@@ -322,11 +322,12 @@ stages:
         "data/${item}/head.json", "models/${item}/markers",
         stages/__init__.py, stages/guard.py, stages/make_deleter.py, stages/stage.py,
         tst/__init__.py, tst/attributes/__init__.py, tst/attributes/deletion.py,
-        tst/attributes/salience.py, tst/attributes/settings.py, tst/config.py, tst/errors.py,
-        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
-        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
-        tst/text/tokens.py, tst/training/__init__.py, tst/training/watchdog.py,
-        tst/workflow/__init__.py, tst/workflow/make_deleter.py, tst/workflow/provenance.py,
+        tst/attributes/ngram_counts.py, tst/attributes/salience.py, tst/attributes/settings.py,
+        tst/config.py, tst/errors.py, tst/storage/__init__.py, tst/storage/digests.py,
+        tst/storage/files.py, tst/storage/model_folder.py, tst/storage/source_code.py,
+        tst/text/__init__.py, tst/text/tokens.py, tst/training/__init__.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/make_deleter.py,
+        tst/workflow/provenance.py,
       ]
       outs:
         - models/${item}/deleter
@@ -345,14 +346,15 @@ stages:
         stages/__init__.py, stages/delete.py, stages/guard.py, stages/hardware.py, stages/stage.py,
         tst/__init__.py, tst/attributes/__init__.py, tst/attributes/attention.py,
         tst/attributes/classifier.py, tst/attributes/deleters.py, tst/attributes/deletion.py,
-        tst/attributes/salience.py, tst/attributes/settings.py, tst/config.py,
-        tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py, tst/storage/__init__.py,
-        tst/storage/digests.py, tst/storage/files.py, tst/storage/model_folder.py,
-        tst/storage/source_code.py, tst/text/__init__.py, tst/text/tokens.py,
-        tst/training/__init__.py, tst/training/batches.py, tst/training/devices.py,
-        tst/training/hardware.py, tst/training/inference.py, tst/training/pretrained.py,
-        tst/training/ranks.py, tst/training/schedule.py, tst/training/watchdog.py,
-        tst/workflow/__init__.py, tst/workflow/delete.py, tst/workflow/provenance.py,
+        tst/attributes/ngram_counts.py, tst/attributes/salience.py, tst/attributes/settings.py,
+        tst/config.py, tst/corpus/__init__.py, tst/corpus/splits.py, tst/errors.py,
+        tst/storage/__init__.py, tst/storage/digests.py, tst/storage/files.py,
+        tst/storage/model_folder.py, tst/storage/source_code.py, tst/text/__init__.py,
+        tst/text/tokens.py, tst/training/__init__.py, tst/training/batches.py,
+        tst/training/devices.py, tst/training/hardware.py, tst/training/inference.py,
+        tst/training/pretrained.py, tst/training/ranks.py, tst/training/schedule.py,
+        tst/training/watchdog.py, tst/workflow/__init__.py, tst/workflow/delete.py,
+        tst/workflow/provenance.py,
       ]
       outs:
         - data/${item}/contents

@@ -1,5 +1,9 @@
+from collections import Counter
+
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests import toy
 from tst.attributes.attention import AttentionDeleter, count_to_delete
@@ -98,6 +102,29 @@ def test_salience_is_a_smoothed_ratio_strictly_above_the_threshold():
     for threshold, cap in [(3, 9), (2, 1)]:
         settings = SalienceSettings(threshold=threshold, markers_per_style=cap)
         assert SalienceDeleter.count(train, settings).markers["a"] == {"bad x": 6}
+
+
+SENTENCES = st.lists(st.lists(st.sampled_from("abc"), max_size=7), max_size=6)
+
+
+@given(st.dictionaries(st.sampled_from("xyz"), SENTENCES, min_size=2), st.floats(1, 4))
+def test_markers_and_deletions_equal_those_of_plain_counting(train, threshold):
+    def ngrams(words):
+        spans = [range(i, j) for j in range(len(words) + 1) for i in range(max(0, j - 4), j)]
+        return [(" ".join(words[i] for i in span), span) for span in spans]
+
+    counts = {s: Counter(n for words in train[s] for n, _ in ngrams(words)) for s in train}
+    total = sum(counts.values(), Counter())
+    settings = SalienceSettings(threshold=threshold, markers_per_style=1000)
+    deleter = SalienceDeleter.count(train, settings)
+    for style, own in counts.items():
+        salience = {ngram: (own[ngram] + 1) / (total[ngram] - own[ngram] + 1) for ngram in own}
+        markers = {ngram: value for ngram, value in salience.items() if value > threshold}
+        assert deleter.markers[style] == markers
+        assert [one.positions for one in deleter.delete(train[style], style)] == [
+            sorted({i for ngram, span in ngrams(words) if ngram in markers for i in span})
+            for words in train[style]
+        ]
 
 
 def test_overlapping_and_touching_markers_make_one_slot():

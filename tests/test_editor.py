@@ -25,19 +25,31 @@ from tst.methods.editor.spans import (
 )
 from tst.methods.editor.word_counts import WordCounts
 from tst.methods.model import Model
+from tst.training import eight_bit
 
 WORDS = st.lists(st.sampled_from("abc"), max_size=7)
 
 
 @pytest.fixture(scope="module")
-def model(artefacts, t5, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("editor")
-    return Model(toy.train_method("editor", artefacts, folder, toy.editor(t5), toy.EDITING))
+def folder(artefacts, t5, tmp_path_factory):
+    work = tmp_path_factory.mktemp("editor")
+    return toy.train_method("editor", artefacts, work, toy.editor(t5), toy.EDITING)
+
+
+@pytest.fixture(scope="module")
+def model(folder):
+    return Model(folder)
 
 
 @pytest.mark.parametrize("target", toy.ADJECTIVES)
 def test_it_changes_the_style_and_nothing_else(model, target):
     assert toy.share_transferred(model, target) > 0.9
+
+
+def test_it_does_as_well_in_eight_bits(folder, monkeypatch):
+    # Or the toy's layers would be too small to be rounded.
+    monkeypatch.setattr(eight_bit, "_MIN_WEIGHTS", 1000)
+    assert toy.share_transferred(Model(folder, eight_bit=True), "happy") > 0.9
 
 
 def test_unseen_words_numbers_and_long_sentences_survive(model):

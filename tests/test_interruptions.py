@@ -16,7 +16,7 @@ from tests.waiting import wait_until
 from tst.config import read_yaml
 from tst.errors import TstError
 from tst.storage.digests import digest_files_in
-from tst.storage.files import read_json, write_json
+from tst.storage.files import write_json
 from tst.training.schedule import FineTuning
 from tst.training.watchdog import has_ended
 from tst.workflow.train_classifier import train_classifier
@@ -164,5 +164,5 @@ def test_an_experiment_imports_its_own_copy_of_the_library(project, way):
     imported = project.root.with_name("copy-imported").read_text().split()
     assert imported
     assert all(path.startswith(f"{project.root}/.dvc/tmp/exps/") for path in imported)
-    project.run("dvc exp apply trial")
-    assert read_json(project.root / "models/demo/classifier/model.json")["settings"]["seed"] == 5
+    commit = project.run("git for-each-ref 'refs/exps/*/*/trial'").split()[0]
+    assert "seed: 5" in project.run(f"git show {commit}:dvc.lock")

@@ -7,6 +7,7 @@ import torch
 
 from tests import toy
 from tst.attributes.language_model import LanguageModel
+from tst.methods.editor.prefix_reader import PrefixReader
 from tst.methods.editor.proofreading import Proofreader
 from tst.methods.editor.ranking import Proofreading
 
@@ -31,7 +32,16 @@ def test_a_word_s_probability_depends_only_on_the_words_before_it(model):
     assert [read.shape for read in (short, long, empty)] == [(3, 3), (3, 5), (3, 1)]
 
 
+def test_reading_shared_prefixes_once_changes_nothing(model):
+    sentences = [line.split()[:length] for line in toy.LINES for length in (0, 2, 3, 5)]
+    sentences += [["my", "zoë", "is", "tea", "my", "tea", "!"]]
+    torch.testing.assert_close(
+        PrefixReader(model).read(sentences), model.read(sentences), atol=1e-4, rtol=0
+    )
+
+
 def test_proofreading_prefers_good_order_and_the_target_s_words(model):
+    model = PrefixReader(model)
     right, jumbled, angry = (
         line.split() for line in ("my tea is great !", "my is tea great !", "my tea is vile !")
     )

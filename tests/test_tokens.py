@@ -57,6 +57,11 @@ def test_words_survive_being_stored_between_spaces(text):
     assert " ".join(words).split() == words
 
 
+@given(awkward)
+def test_the_runs_between_spaces_can_be_tokenised_apart(text):
+    assert [word for run in text.split() for word in words_of(run)] == words_of(text)
+
+
 def test_yelp_keeps_its_own_tokens(yelp_small):
     lines = read_split(yelp_small / "text", "dev")["negative"]
     assert sum(words_of(line) == line.split() for line in lines) > 0.98 * len(lines)

@@ -19,7 +19,7 @@ from tst.training.inference import for_inference
 
 KIND = "language-model"
 # Word vectors start at unit length, which is too short for the LSTM and for sharp predictions.
-_INPUT_SCALE, _OUTPUT_SCALE = 10, 4
+INPUT_SCALE, OUTPUT_SCALE = 10, 4
 _WORDS_PER_BATCH = 1024
 
 
@@ -68,9 +68,9 @@ class LanguageModel(nn.Module):
         following = pad(rows, -1, device)
         preceding = pad([[self.edge, *row[:-1]] for row in rows], self.edge, device)
         style = torch.tensor(styles, device=device).unsqueeze(1).expand_as(following)
-        vectors = _INPUT_SCALE * embedding(preceding, self.vectors) + embedding(style, self.styles)
+        vectors = INPUT_SCALE * embedding(preceding, self.vectors) + embedding(style, self.styles)
         is_word = following >= 0
-        states = _OUTPUT_SCALE * self.output(self.lstm(vectors)[0][is_word])
+        states = OUTPUT_SCALE * self.output(self.lstm(vectors)[0][is_word])
         logits = self.match(states).float() + embedding(style[is_word], self.biases)
         losses = cross_entropy(logits, following[is_word], reduction="none")
         return losses.new_zeros(following.shape).masked_scatter(is_word, -losses)

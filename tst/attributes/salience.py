@@ -1,10 +1,12 @@
 """Li et al.'s deleter: n-grams that are far commoner in one style than in the rest."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from tst.attributes.deletion import Deletion
+from tst.attributes.ngram_counts import count_ngrams
 from tst.attributes.settings import SalienceSettings
 from tst.storage.files import read_json, write_json
 from tst.text.tokens import Words
@@ -19,22 +21,17 @@ class SalienceDeleter:
 
     @classmethod
     def count(cls, train: dict[str, list[Words]], settings: SalienceSettings) -> "SalienceDeleter":
-        counts = {
-            style: Counter(ngram for words in sentences for ngram, _ in _ngrams(words))
-            for style, sentences in train.items()
-        }
-        markers = {}
-        for style, own in counts.items():
-            others = [counter for name, counter in counts.items() if name != style]
-            salience = {
-                ngram: (count + _SMOOTHING) / (sum(other[ngram] for other in others) + _SMOOTHING)
-                for ngram, count in own.items()
-                if count + _SMOOTHING > settings.threshold * _SMOOTHING
-            }
-            salient = [ngram for ngram, value in salience.items() if value > settings.threshold]
-            salient.sort(key=lambda ngram: (-salience[ngram], ngram))
-            markers[style] = {one: salience[one] for one in salient[: settings.markers_per_style]}
-        return cls(markers)
+        salient: dict[str, list[tuple[str, float]]] = {style: [] for style in train}
+        # Even with none in other styles, a rarer n-gram would not pass the threshold.
+        floor = (settings.threshold - 1) * _SMOOTHING
+        for ngrams, counts in count_ngrams(list(train.values()), _LONGEST_MARKER, floor):
+            for found, own in zip(salient.values(), counts, strict=True):
+                salience = (own + _SMOOTHING) / (counts.sum(0) - own + _SMOOTHING)
+                chosen = np.flatnonzero((salience > settings.threshold) & (own > 0))
+                found += [(ngrams[i], float(salience[i])) for i in chosen]
+        ranked = (sorted(found, key=lambda one: (-one[1], one[0])) for found in salient.values())
+        kept = (dict(found[: settings.markers_per_style]) for found in ranked)
+        return cls(dict(zip(train, kept, strict=True)))
 
     @classmethod
     def load(cls, folder: Path) -> "SalienceDeleter":
@@ -49,14 +46,17 @@ class SalienceDeleter:
             markers = set(self.markers[style])
         else:
             markers = {ngram for table in self.markers.values() for ngram in table}
-        deletions = []
-        for words in sentences:
-            covered = {i for ngram, span in _ngrams(words) if ngram in markers for i in span}
-            deletions.append(Deletion(words, sorted(covered)))
-        return deletions
+        openings = {one[:i] for one in markers for i, letter in enumerate(one) if letter == " "}
+        return [Deletion(words, _covered(words, markers, openings)) for words in sentences]
 
 
-def _ngrams(words: Words) -> Iterator[tuple[str, range]]:
-    for start in range(len(words)):
-        for end in range(start + 1, min(start + _LONGEST_MARKER, len(words)) + 1):
-            yield " ".join(words[start:end]), range(start, end)
+def _covered(words: Words, markers: set[str], openings: set[str]) -> list[int]:
+    covered: set[int] = set()
+    for start, ngram in enumerate(words):
+        for end in range(start + 1, len(words) + 1):
+            if ngram in markers:
+                covered.update(range(start, end))
+            if ngram not in openings or end == len(words):
+                break
+            ngram = f"{ngram} {words[end]}"
+    return sorted(covered)

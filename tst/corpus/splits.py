@@ -1,5 +1,6 @@
 """The train and dev splits on disk: one JSON file each, from style to sentences."""
 
+import sys
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,7 +24,11 @@ def read_split(folder: Path, split: str) -> dict[str, list[str]]:
 
 def read_tokenized_split(folder: Path, split: str) -> dict[str, list[Words]]:
     by_style = read_split(folder, split)
-    return {style: [line.split() for line in lines] for style, lines in by_style.items()}
+    # Interned, a word is held once however often it occurs.
+    return {
+        style: [list(map(sys.intern, line.split())) for line in lines]
+        for style, lines in by_style.items()
+    }
 
 
 def sample_each_style(

@@ -15,11 +15,12 @@ Network = TypeVar("Network", bound=nn.Module)
 def for_inference(network: Network) -> Network:
     """On its device, with weights laid out once for oneDNN where that is faster.
 
-    torch multiplies float32 through MKL, which leaves AVX-512 unused on AMD's processors.
+    torch multiplies float32 through MKL, which lays them out anew for every batch, and leaves
+    AVX-512 unused on AMD's processors.
     """
     network.to(choose_device()).eval().requires_grad_(False)
-    has_avx512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
-    if choose_device().type == "cpu" and has_avx512 and torch.backends.mkldnn.is_available():
+    is_x86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    if choose_device().type == "cpu" and is_x86 and torch.backends.mkldnn.is_available():
         for layer in network.modules():
             if isinstance(layer, nn.Linear | Conv1D):
                 weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight

@@ -1,5 +1,6 @@
 """Clean splits to words, with their statistics."""
 
+from functools import cache
 from pathlib import Path
 
 from tst.corpus.splits import SPLITS, read_split, write_split
@@ -8,11 +9,12 @@ from tst.text.tokens import words_of
 
 
 def tokenize_splits(text: Path, tokens_out: Path, statistics_out: Path) -> None:
-    statistics = {}
+    # No token spans white space, and most runs between spaces recur.
+    statistics, words_in = {}, cache(lambda run: " ".join(words_of(run)))
     with atomic_folder(tokens_out) as folder:
         for split in SPLITS:
             tokenized = {
-                style: [" ".join(words_of(line)) for line in lines]
+                style: [" ".join(map(words_in, line.split())) for line in lines]
                 for style, lines in read_split(text, split).items()
             }
             write_split(folder, split, tokenized)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
-from tst.attributes.language_model import LanguageModel
+from tst.methods.editor.prefix_reader import PrefixReader
 from tst.methods.editor.ranking import Proofreading
 
 # In nats: how much likelier a word may be in another style without clashing.
@@ -14,7 +14,7 @@ _TOLERANCE = 1.0
 
 @dataclass(frozen=True)
 class Proofreader:
-    model: LanguageModel
+    model: PrefixReader
     weights: Proofreading
 
     def baselines(self, sources: Sequence[Sequence[str]]) -> list[float]:

@@ -1,7 +1,7 @@
 """A trained editor."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,6 +10,7 @@ from tst.attributes.classifier import StyleClassifier
 from tst.attributes.language_model import LanguageModel
 from tst.methods.editor.infiller import Infiller
 from tst.methods.editor.meaning import Meanings
+from tst.methods.editor.prefix_reader import PrefixReader
 from tst.methods.editor.proofreading import Proofreader
 from tst.methods.editor.search import Searcher
 from tst.methods.editor.tagger import Tagger
@@ -27,10 +28,10 @@ _SENTENCES_PER_BATCH = 1000
 
 class Editor:
     def __init__(self, folder: Path, settings: Editing) -> None:
-        self._folder, self._manifest = folder, read_model(folder / TRAINED)
+        self._manifest = read_model(folder / TRAINED)
         self._styles = self._manifest.styles
         self.classifier = StyleClassifier.load(folder / "classifier")
-        self._networks = cache(self._load_networks)
+        self._networks = cache(partial(_load_networks, folder, self.classifier))
         _, infiller, _ = self._networks(settings.eight_bit)
         counts = WordCounts(read_json(folder / TRAINED / "counts.json"))
         self._meanings = Meanings(self.classifier, counts, infiller.words)
@@ -67,12 +68,15 @@ class Editor:
             bool(words) and len(self.classifier.encode([words])[0].ids) < self.classifier.max_tokens
         )
 
-    def _load_networks(self, eight_bit: bool) -> tuple[Tagger, Infiller, LanguageModel]:
-        networks = (
-            Tagger.load(self._folder / TRAINED / "tagger", self.classifier),
-            Infiller.load(self._folder / TRAINED / "infiller", self._styles),
-            LanguageModel.load(self._folder / "language-model"),
-        )
-        for network in networks if eight_bit else ():
-            use_eight_bits(network)
-        return networks
+
+def _load_networks(
+    folder: Path, classifier: StyleClassifier, eight_bit: bool
+) -> tuple[Tagger, Infiller, PrefixReader]:
+    networks = (
+        Tagger.load(folder / TRAINED / "tagger", classifier),
+        Infiller.load(folder / TRAINED / "infiller", classifier.styles),
+        PrefixReader(LanguageModel.load(folder / "language-model")),
+    )
+    for network in networks if eight_bit else ():
+        use_eight_bits(network)
+    return networks
