@@ -67,4 +67,5 @@ def _round(rows: torch.Tensor, limit: int = _LARGEST) -> tuple[torch.Tensor, tor
 def _multiply(product_of: Product, bias: torch.Tensor | None, rows: torch.Tensor) -> torch.Tensor:
     rounded, scales = _round(rows.flatten(0, -2))
     product = product_of(rounded).mul_(scales)
-    return (product if bias is None else product.add_(bias)).unflatten(0, rows.shape[:-1])
+    product = product if bias is None else product.add_(bias)
+    return product.view(*rows.shape[:-1], product.shape[1])

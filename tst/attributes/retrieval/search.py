@@ -11,7 +11,7 @@ Vectors = Any
 
 
 def nearest_rows(
-    queries: Vectors, rows: Vectors, query_block: int = 256, row_block: int = 16384
+    queries: Vectors, rows: Vectors, query_block: int = 256, row_block: int = 4096
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """Each query's nearest row and its cosine. Of equally near rows, the first wins.
 
@@ -19,17 +19,17 @@ def nearest_rows(
     """
     nearest = np.zeros(queries.shape[0], dtype=np.int64)
     cosines = np.full(queries.shape[0], -np.inf, dtype=np.float32)
-    for first_row in range(0, rows.shape[0], row_block):
-        columns = rows[first_row : first_row + row_block].T
-        if sparse.issparse(columns):
-            columns = columns.tocsr()
-        for first_query in range(0, queries.shape[0], query_block):
-            part = slice(first_query, first_query + query_block)
-            block = queries[part] @ columns  # (query, row)
-            if sparse.issparse(block):
-                block = block.toarray()
-            best = block.max(axis=1)
+    for first_query in range(0, queries.shape[0], query_block):
+        part = slice(first_query, first_query + query_block)
+        # Common words make nearly every cosine nonzero, so the queries are made dense, over
+        # only the words that they use.
+        used = np.unique(queries[part].indices) if sparse.issparse(queries) else slice(None)
+        columns = queries[part][:, used].T
+        columns = columns.toarray(order="C") if sparse.issparse(columns) else columns
+        for first_row in range(0, rows.shape[0], row_block):
+            block = rows[first_row : first_row + row_block][:, used] @ columns  # (row, query)
+            best = block.max(axis=0)
             is_nearer = best > cosines[part]
-            nearest[part] = np.where(is_nearer, block.argmax(axis=1) + first_row, nearest[part])
-            cosines[part] = np.where(is_nearer, best, cosines[part])
+            nearest[part][is_nearer] = block[:, is_nearer].argmax(axis=0) + first_row
+            cosines[part][is_nearer] = best[is_nearer]
     return nearest, cosines

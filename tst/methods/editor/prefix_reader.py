@@ -22,7 +22,7 @@ class PrefixReader(nn.Module):
         # What a word and a style add to the LSTM's gates does not depend on its state.
         self._word_gates = INPUT_SCALE * model.vectors @ lstm["weight_ih_l0"].T
         self._style_gates = model.styles @ lstm["weight_ih_l0"].T + lstm["bias_ih_l0"]
-        self.recur = nn.Linear(*lstm["weight_hh_l0"].T.shape, device="meta")
+        self.recur = nn.Linear(model.lstm.hidden_size, 4 * model.lstm.hidden_size, device="meta")
         recurrent = {"weight": lstm["weight_hh_l0"], "bias": lstm["bias_hh_l0"]}
         self.recur.load_state_dict(recurrent, assign=True)
         for_inference(self.recur)
