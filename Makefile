@@ -1,6 +1,7 @@
 # make                                    set up, and run what params.yaml describes
 # make DATASET=yelp-small PROFILE=cpu     set those keys first; also METHODS=copy,b-gst
 # make score                              score and plot again, without training a method
+# make bench                              time the fast paths; also DATASET=, ONLY=retrieval
 # make test, make lint
 
 PYTHON ?= python3
@@ -11,7 +12,7 @@ IN_VENV := PATH="$(CURDIR)/$(VENV)/bin:$$PATH"
 # Only from the command line: some shells export a PROFILE of their own.
 given = $(if $(filter command line,$(origin $(1))),$($(1)))
 
-.PHONY: repro score test lint install
+.PHONY: repro score bench test lint install
 
 repro: install
 	@$(IN_VENV) python -m scripts.set_experiment \
@@ -21,6 +22,9 @@ repro: install
 
 score: install
 	$(IN_VENV) python -m scripts.score --dataset "$(call given,DATASET)"
+
+bench: install
+	$(IN_VENV) python -m benchmarks.speed --dataset "$(call given,DATASET)" --only "$(call given,ONLY)"
 
 test: install
 	$(IN_VENV) OMP_NUM_THREADS=1 python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
