@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from statistics import fmean
 
 import openpyxl
@@ -122,7 +123,9 @@ def test_a_new_process_streams_offline_and_ends_quietly(own_model, ending):
     environment = os.environ | {"HF_HUB_OFFLINE": "1", "PYTHONPATH": str(ROOT), "LC_ALL": "C"}
     command = [sys.executable, "-m", "tst", "transfer", own_model[0], "--to", "happy"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen(command, env=environment, **pipes) as process:
+    # A shell's background job ignores interrupts, and its children inherit that.
+    heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, env=environment, preexec_fn=heed_interrupts, **pipes) as process:
         process.stdin.write("The soup was vile. 😡\n".encode() + b"\n" * 200)
         process.stdin.flush()
         # Answered while the input is still open.
