@@ -738,6 +738,8 @@ plots:
       {title: "captions: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/captions/curves/g-gst.csv:
       {title: "captions: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/captions/curves/editor.csv:
+      {title: "captions: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/captions/accuracy-content.png
   - plots/captions/heads.png
   - plots/political-small/curves/delete-transformer.csv:
