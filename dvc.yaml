@@ -756,5 +756,7 @@ plots:
       {title: "amazon-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/amazon-small/curves/g-gst.csv:
       {title: "amazon-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/amazon-small/curves/editor.csv:
+      {title: "amazon-small: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/amazon-small/accuracy-content.png
   - plots/amazon-small/heads.png
