@@ -748,6 +748,8 @@ plots:
       {title: "political-small: b-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/political-small/curves/g-gst.csv:
       {title: "political-small: g-gst", x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/political-small/curves/editor.csv:
+      {title: "political-small: editor", x: step, y: [train_loss, dev_loss], y_label: loss}
   - plots/political-small/accuracy-content.png
   - plots/political-small/heads.png
   - plots/amazon-small/curves/delete-transformer.csv:
