@@ -12,7 +12,7 @@ from tst.methods.style_transformer.losses import Adversaries, Lesson
 from tst.methods.style_transformer.noise import WordSwapper
 from tst.methods.style_transformer.train_settings import AdversarialTraining
 from tst.methods.style_transformer.training import AdversarialTask
-from tst.training.checkpoints import read_group, read_progress
+from tst.training.checkpoints import read_checkpoint
 
 DISCRIMINATORS = ["multi-class", "conditional"]
 
@@ -132,5 +132,6 @@ def test_a_nan_stops_the_run_and_keeps_the_last_checkpoint(artefacts, tmp_path, 
     with pytest.raises(TstError, match="diverged at step 6"):
         toy.train_method("style-transformer", artefacts, tmp_path, settings, {})
     (checkpoint,) = (path for path in (tmp_path / "work").iterdir() if path.is_dir())
-    assert read_progress(checkpoint).step == 4
-    assert all(weight.isfinite().all() for weight in read_group(checkpoint, "weights").values())
+    kept = read_checkpoint(checkpoint)
+    assert kept.progress.step == 4
+    assert all(weight.isfinite().all() for weight in kept.groups["weights"].values())
