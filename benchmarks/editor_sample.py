@@ -11,7 +11,7 @@ SAMPLE = ProbeSettings(sentences_per_style=50, min_words=1)
 def main(stage: Stage) -> None:
     model = Model(stage.models / "editor")
     # Not the seed of any sample that was read while tuning.
-    for one in dev_directions(stage.artefacts["tokens"], SAMPLE, stage.seed + 2):
+    for one in dev_directions(stage.artefacts["tokens"], SAMPLE, stage.seed + 3):
         rewrites = model.transfer(one.sentences, one.target, one.source)
         for source, rewrite in zip(one.sentences, rewrites, strict=True):
             print(one.target, source, rewrite, sep="\t")
