@@ -307,7 +307,7 @@ profiles:
           - {below: 0, fresh: 1, further: 0, beams: 5, checked: 2}
           - {below: -20, fresh: 2, further: 1, beams: 5, checked: 3}
         boldness: 1
-        eight_bit: true
+        eight_bit: false
       sweep:
         boldness: [0.1, 0.3, 1, 3]
 
@@ -512,7 +512,7 @@ profiles:
           - {below: 0, fresh: 1, further: 0, beams: 5, checked: 2}
           - {below: -20, fresh: 2, further: 1, beams: 5, checked: 3}
         boldness: 1
-        eight_bit: true
+        eight_bit: false
       sweep:
         boldness: [0.1, 0.3, 1, 3]
 
@@ -717,6 +717,6 @@ profiles:
           - {below: 0, fresh: 1, further: 0, beams: 5, checked: 2}
           - {below: -20, fresh: 2, further: 1, beams: 5, checked: 3}
         boldness: 1
-        eight_bit: true
+        eight_bit: false
       sweep:
         boldness: [0.1, 0.3, 1, 3]

@@ -28,7 +28,7 @@ def variants(packaged: Model) -> dict[str, dict[str, Any]]:
     own, searching = packaged.settings.model_dump(), packaged.manifest.settings["train"]
     return {
         "editor": {},
-        "in float32": {"eight_bit": False},
+        "in eight bits": {"eight_bit": True},
         "first effort only": {"efforts": own["efforts"][:1]},
         "training's wider efforts": {"efforts": searching["efforts"]},
     } | {

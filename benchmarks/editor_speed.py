@@ -18,7 +18,7 @@ REPEATS = 3
 RIVALS: dict[str, tuple[str, dict[str, Any]]] = {
     "b-gst": ("b-gst", {"beams": 5}),
     "editor": ("editor", {}),
-    "editor in float32": ("editor", {"eight_bit": False}),
+    "editor in eight bits": ("editor", {"eight_bit": True}),
 }
 
 
