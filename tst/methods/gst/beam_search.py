@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from tqdm import tqdm
 
+from tst.methods.gst.beam_cache import follow_beams
 from tst.methods.gst.network import Generator
 from tst.training.batches import batches_by_length
 
@@ -76,7 +77,7 @@ def _search_batch(
         parent_rows = row_of.gather(1, parent)[is_open]
         sequences = torch.cat([sequences[parent_rows], ids[output[is_open]].unsqueeze(-1)], dim=1)
         if cache is not None:
-            cache.reorder_cache(parent_rows)
+            follow_beams(cache, parent_rows)
 
     end_id = generator.vocabulary.end
     return [
