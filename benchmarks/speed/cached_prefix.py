@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from benchmarks.speed.profiling import billions_of_operations, percent_multiplying
 from benchmarks.speed.race import Scores, Track, Work, race, tabulate
 from tst.config import parse
 from tst.corpus.splits import read_tokenized_split, sample_each_style
@@ -60,6 +61,10 @@ def _compare(rival: Any, track: Track) -> Scores:
     scores, pairs = tabulate(finishes), zip(*(one.result for one in finishes.values()), strict=True)
     same = [ours == theirs for ours, theirs in pairs]
     scores["recomputing"]["percent_same"] = 100 * sum(same) / len(same)
+    for name, get_ready in rivals.items():
+        work = get_ready()
+        scores[name]["billions_of_operations"] = billions_of_operations(work)
+        scores[name]["percent_multiplying"] = percent_multiplying(work)
     return scores
 
 

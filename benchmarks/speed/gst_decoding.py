@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import nn
 
+from benchmarks.speed.profiling import percent_multiplying
 from benchmarks.speed.race import Scores, Track, Work, race, tabulate
 from tst.attributes.deletion import read_deletions
 from tst.corpus.splits import sample_each_style
@@ -35,6 +36,7 @@ def measure(track: Track) -> Scores:
     for name, finish in finishes.items():
         scores[name]["sentences_per_second"] = len(ours) / scores[name]["seconds"]
         scores[name]["percent_same"] = 100 * fmean(map(list.__eq__, finish.result, ours))
+    scores["ours"]["percent_multiplying"] = percent_multiplying(_ours(track))
     return scores
 
 

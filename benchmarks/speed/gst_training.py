@@ -3,7 +3,6 @@
 from functools import partial
 
 import torch
-from torch.utils.flop_counter import FlopCounterMode
 from transformers import (
     AutoModelForCausalLM,
     AutoTokenizer,
@@ -12,6 +11,7 @@ from transformers import (
     TrainingArguments,
 )
 
+from benchmarks.speed.profiling import billions_of_operations, percent_multiplying
 from benchmarks.speed.race import Scores, Track, Work, race, tabulate
 from tst.attributes.deletion import read_deletions
 from tst.methods.gst.examples import Example, make_examples
@@ -39,9 +39,9 @@ def measure(track: Track) -> Scores:
     for name in rivals:
         sentences = _BATCHES * _settings(track).batch_size
         scores[name]["sentences_per_second"] = sentences / scores[name]["seconds"]
-    with FlopCounterMode(display=False) as counter:
-        _ours(track, False)()
-    rate = counter.get_total_flops() / scores[_OURS]["seconds"] / 1e9
+    work = _ours(track, False)
+    rate = billions_of_operations(work) / scores[_OURS]["seconds"]
+    scores[_OURS]["percent_multiplying"] = percent_multiplying(work)
     peak = 2 * _SIDE**3 * _PRODUCTS / scores[_PEAK]["seconds"] / 1e9
     scores[_OURS] |= {"gigaflops": rate, "percent_of_peak": 100 * rate / peak}
     return scores | {_PEAK: {"gigaflops": peak}}
