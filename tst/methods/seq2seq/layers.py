@@ -65,7 +65,8 @@ class Attention(nn.Module):
                 attn_mask=None if mask is None else mask[:, None, None],
                 is_causal=mask is None and states.shape[1] > 1,
             )
-        merged: torch.Tensor = self.out(attended.transpose(1, 2).flatten(2))
+        # Given strided rows, torch would multiply each sentence on its own.
+        merged: torch.Tensor = self.out(attended.transpose(1, 2).flatten(2).contiguous())
         return merged
 
 
