@@ -21,7 +21,7 @@ from tst.workflow.recipe import write_recipes
 from tst.workflow.tokenize import tokenize_splits
 from tst.workflow.train import train
 
-_SOURCE, _GENDER_LINES = "political", 2_700_000
+_SOURCE, _GENDER_LINES = "political-small", 2_700_000
 _SALIENCE = SalienceSettings(threshold=5, markers_per_style=10_000)
 
 
