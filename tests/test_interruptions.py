@@ -160,7 +160,8 @@ def test_an_experiment_imports_its_own_copy_of_the_library(project, way):
     changes = "-S corpora.demo.steps.classifier=3 -S seed=5"
     project.run(f"dvc exp run {way} -n trial -s {STAGE} {changes}")
     if way == "--queue":
-        project.run("dvc exp run --run-all")
+        # DVC's worker may outlive the command, and would hold a pipe open for ever.
+        project.run("dvc exp run --run-all > output.txt 2>&1 && dvc queue stop")
     imported = project.root.with_name("copy-imported").read_text().split()
     assert imported
     assert all(path.startswith(f"{project.root}/.dvc/tmp/exps/") for path in imported)
