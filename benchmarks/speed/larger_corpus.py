@@ -30,8 +30,8 @@ def measure(track: Track) -> Scores:
 
 
 def measure_largest(track: Track) -> Scores:
-    """Once, for its memory."""
-    return _measure(track, [_GENDER_LINES], turns=1)
+    """Once, since a turn takes minutes."""
+    return _measure(track, [_GENDER_LINES // 10, _GENDER_LINES], turns=1)
 
 
 def _measure(track: Track, sizes: list[int], turns: int) -> Scores:
