@@ -1,5 +1,9 @@
 """Each faster path against the plain computation."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 from hypothesis import given
@@ -51,6 +55,25 @@ def test_a_packed_network_gives_the_same_states_and_can_be_saved(request, model,
     torch.testing.assert_close(packed(ids.to(packed.device)).last_hidden_state.cpu(), expected)
     packed.save_pretrained(tmp_path)
     assert AutoModel.from_pretrained(tmp_path)(ids).last_hidden_state.equal(expected)
+
+
+_MANY_SHAPES = """
+import psutil, torch
+from tst.training.inference import for_inference
+
+layer, held = for_inference(torch.nn.Linear(64, 64)), []
+for rows in range(1000, 0, -1):
+    layer(torch.ones(rows, 64, device=layer.weight.device))
+    held.append(psutil.Process().memory_info().rss)
+print(held[-1] - held[100])
+"""
+
+
+def test_a_packed_network_does_not_grow_with_every_size_of_batch():
+    # A new process, since the caches are sized when first used. Left alone, they take 460 MB.
+    environment = {name: value for name, value in os.environ.items() if "CAPACITY" not in name}
+    growth = subprocess.check_output([sys.executable, "-c", _MANY_SHAPES], env=environment)
+    assert int(growth) < 100e6
 
 
 def test_logits_keep_small_differences_under_mixed_precision():
