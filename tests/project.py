@@ -112,6 +112,10 @@ def tiny_params(models):
     quick["editor"]["train"] |= {"model": t5, "steps": 6, "validate_every": 3}
     quick["editor"]["sweep"] = {"boldness": [0.3, 3]}
     quick["probe"]["sentences_per_style"] = 5
+    trainers = [neural["style_tuning"], neural["fluency_tuning"], quick["classifier"]]
+    trainers += [quick["language_model"], *(quick[method]["train"] for method in LEARNED)]
+    for block in trainers:
+        block["mixed_precision"] = False
     return params
 
 

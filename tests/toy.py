@@ -27,6 +27,8 @@ def fine_tuning(model, **changes):
         "max_tokens": 40,
         "dropout": 0.0,
         "freeze_embeddings": False,
+        # The profiles turn it on, and only some processors would then round to bfloat16.
+        "mixed_precision": False,
         "steps": 150,
         "batch_size": 24,
         "learning_rate": 3e-3,
