@@ -1,5 +1,6 @@
 # make                                    set up, and run what params.yaml describes
 # make DATASET=yelp-small PROFILE=cpu     set those keys first; also METHODS=copy,b-gst
+# make table                              print the headline scores; also DATASET=, REV=HEAD
 # make score                              score and plot again, without training a method
 # make bench                              time the fast paths; also DATASET=, ONLY=retrieval
 # make test, make lint
@@ -12,13 +13,16 @@ IN_VENV := PATH="$(CURDIR)/$(VENV)/bin:$$PATH"
 # Only from the command line: some shells export a PROFILE of their own.
 given = $(if $(filter command line,$(origin $(1))),$($(1)))
 
-.PHONY: repro score bench test lint install
+.PHONY: repro table score bench test lint install
 
 repro: install
 	@$(IN_VENV) python -m scripts.set_experiment \
 		--dataset "$(call given,DATASET)" --profile "$(call given,PROFILE)" \
 		--methods "$(call given,METHODS)"
 	$(IN_VENV) dvc repro
+
+table: install
+	@$(IN_VENV) python -m scripts.table --dataset "$(call given,DATASET)" --revision="$(call given,REV)"
 
 score: install
 	$(IN_VENV) python -m scripts.score --dataset "$(call given,DATASET)"

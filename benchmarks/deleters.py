@@ -12,14 +12,14 @@ from tst.attributes.deletion import Deletion
 from tst.attributes.salience import SalienceDeleter
 from tst.corpus.splits import read_tokenized_split
 from tst.evaluation.fasttext_judge import FastTextJudge
-from tst.report.table import markdown_table
+from tst.report.tables import markdown_table
 from tst.storage.files import read_json
 
 
 def main(stage: Stage) -> None:
-    dev = read_tokenized_split(stage.artefacts["tokens"], "dev")
+    dev = read_tokenized_split(stage.path("tokens"), "dev")
     styles = [style for style, sentences in dev.items() for _ in sentences]
-    classifier = StyleClassifier.load(stage.artefacts["classifier"])
+    classifier = StyleClassifier.load(stage.path("classifier"))
     judge = FastTextJudge(stage.models / "fasttext-judge")
 
     def divide(deleter: Deleter) -> list[Deletion]:
@@ -40,7 +40,7 @@ def main(stage: Stage) -> None:
         }
         return {name: round(100 * share, 2) for name, share in shares.items()}
 
-    attention = AttentionDeleter(classifier, **read_json(stage.data / "head.json"), gamma=None)
+    attention = AttentionDeleter(classifier, **read_json(stage.path("head")), gamma=None)
     by_rule, chance = divide(attention), random.Random(stage.seed)
     divisions = {
         "nothing": [Deletion(one.words, []) for one in by_rule],
@@ -51,7 +51,7 @@ def main(stage: Stage) -> None:
         "transformer, 1/2/3": by_rule,
         "transformer, gamma 0.2": divide(replace(attention, gamma=0.2)),
         "transformer, gamma 0.35": divide(replace(attention, gamma=0.35)),
-        "salience": divide(SalienceDeleter.load(stage.artefacts["markers"])),
+        "salience": divide(SalienceDeleter.load(stage.path("markers"))),
     }
     scores = {name: measure(deletions) for name, deletions in divisions.items()}
     print(markdown_table(scores, "deleted"))

@@ -5,14 +5,14 @@ One trained model serves every row. The judges report here, and choose nothing.
 
 from typing import Any
 
-from stages.judges import open_judges
+from stages.evaluate import open_judges
 from stages.stage import Stage, run
-from tst.analysis.dev_set import dev_directions
 from tst.analysis.settings import ProbeSettings
+from tst.analysis.sweep import dev_directions
+from tst.evaluation.metrics import Scorer
 from tst.evaluation.rewrites import Rewrites
-from tst.evaluation.scoring import Scorer
 from tst.methods.model import Model
-from tst.report.table import markdown_table
+from tst.report.tables import markdown_table
 
 SAMPLE = ProbeSettings(sentences_per_style=200, min_words=7)
 METRICS = ["accuracy", "neural_accuracy", "self_bleu", "similarity", "perplexity", "joint"]
@@ -28,7 +28,6 @@ def variants(packaged: Model) -> dict[str, dict[str, Any]]:
     own, searching = packaged.settings.model_dump(), packaged.manifest.settings["train"]
     return {
         "editor": {},
-        "in eight bits": {"eight_bit": True},
         "first effort only": {"efforts": own["efforts"][:1]},
         "training's wider efforts": {"efforts": searching["efforts"]},
     } | {
@@ -39,8 +38,12 @@ def variants(packaged: Model) -> dict[str, dict[str, Any]]:
 
 def main(stage: Stage) -> None:
     folder = stage.models / "editor"
-    directions = dev_directions(stage.artefacts["tokens"], SAMPLE, stage.seed)
-    packaged, scorer, scores = Model(folder), Scorer(open_judges(stage), METRICS), {}
+    directions = dev_directions(stage.path("tokens"), SAMPLE, stage.seed)
+    packaged, scorer, scores = (
+        Model(folder),
+        Scorer(open_judges(stage, stage.neural_judges), METRICS),
+        {},
+    )
     for name, changes in variants(packaged).items():
         model = Model(folder, **changes)
         scores[name] = scorer.score(

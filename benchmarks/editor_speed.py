@@ -7,10 +7,10 @@ from typing import Any
 import torch
 
 from stages.stage import Stage, run
-from tst.analysis.dev_set import dev_directions
 from tst.analysis.settings import ProbeSettings
+from tst.analysis.sweep import dev_directions
 from tst.methods.model import Model
-from tst.report.table import markdown_table
+from tst.report.tables import markdown_table
 from tst.storage.model_folder import read_model
 
 SAMPLE = ProbeSettings(sentences_per_style=200, min_words=7)
@@ -18,12 +18,11 @@ REPEATS = 3
 RIVALS: dict[str, tuple[str, dict[str, Any]]] = {
     "b-gst": ("b-gst", {"beams": 5}),
     "editor": ("editor", {}),
-    "editor in eight bits": ("editor", {"eight_bit": True}),
 }
 
 
 def main(stage: Stage) -> None:
-    directions = dev_directions(stage.artefacts["tokens"], SAMPLE, stage.seed)
+    directions = dev_directions(stage.path("tokens"), SAMPLE, stage.seed)
     sentences = sum(len(one.sentences) for one in directions)
     rates: dict[str, list[float]] = {name: [] for name in RIVALS}
     # In turn, so that a change in the machine's load falls on both.

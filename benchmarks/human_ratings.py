@@ -13,6 +13,7 @@ import pandas as pd
 from sacrebleu.metrics.bleu import BLEU
 from scipy.stats import spearmanr
 
+from stages.provenance import describe_commit
 from stages.stage import plain_errors
 from tst.api.sentence_sets import CatalogSet
 from tst.corpus.benchmark import Benchmark
@@ -21,13 +22,11 @@ from tst.corpus.leaks import match_key
 from tst.errors import TstError
 from tst.evaluation import joint
 from tst.evaluation.judges import Judges
-from tst.evaluation.metrics import METRICS
+from tst.evaluation.metrics import METRICS, Scorer
 from tst.evaluation.rewrites import Pooled, Statistics
-from tst.evaluation.scoring import Scorer
-from tst.report.table import markdown_table
+from tst.report.tables import markdown_table
 from tst.storage.files import write_json
-from tst.storage.tables import open_table
-from tst.workflow.provenance import describe_commit
+from tst.tables.table import open_table
 
 _RATINGS = ["grammar", "content", "style"]
 _COLUMNS = ["dataset", "system", "source", "output", "target_style", *_RATINGS]

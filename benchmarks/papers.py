@@ -18,17 +18,16 @@ from sacremoses import MosesDetokenizer
 
 from stages.stage import plain_errors
 from tst.api.sentence_sets import CatalogSet
-from tst.corpus.benchmark import Direction
+from tst.corpus.benchmark import SENTIMENTS, Direction
+from tst.corpus.download import fetch_files
 from tst.evaluation.gleu import gleu_from, gleu_statistics
 from tst.evaluation.judges import Judges
+from tst.evaluation.metrics import Scorer
 from tst.evaluation.rewrites import Pooled, Rewrites
-from tst.evaluation.scoring import Scorer
 from tst.evaluation.settings import NeuralJudgeSettings
-from tst.evaluation.vader import SENTIMENTS
-from tst.report.table import markdown_table
+from tst.report.tables import markdown_table
 from tst.storage.files import read_lines, write_json
-from tst.storage.tables import open_table
-from tst.workflow.download import fetch_files
+from tst.tables.table import open_table
 
 Table = dict[str, dict[str, float]]
 _LI = ["cross-aligned", "style-embedding", "multi-decoder", "delete-only", "delete-and-retrieve"]

@@ -8,13 +8,13 @@ from pkgutil import resolve_name
 from statistics import fmean
 
 from stages.stage import Stage, run
-from tst.analysis.dev_set import dev_directions
 from tst.analysis.settings import ProbeSettings
+from tst.analysis.sweep import dev_directions
 from tst.config import resolve
 from tst.evaluation.bleu import bleu_from, bleu_statistics
-from tst.methods.gst.rewriting import choose
+from tst.methods.gst.decoding import choose
 from tst.methods.registry import find_method
-from tst.report.table import markdown_table
+from tst.report.tables import markdown_table
 from tst.storage.model_folder import read_model
 
 WEIGHTS = (0, 1, 3, 10, 30, 100, None)
@@ -26,7 +26,7 @@ def main(stage: Stage) -> None:
     rewriter = resolve_name(method.load)(folder, settings)
     sources, proposed = [], []
     sample = stage.profile(ProbeSettings, "probe")
-    for one in dev_directions(stage.artefacts["tokens"], sample, stage.seed):
+    for one in dev_directions(stage.path("tokens"), sample, stage.seed):
         sources += one.sentences
         words = [line.split() for line in one.sentences]
         proposed += rewriter.propose(words, one.source, one.target)

@@ -1,84 +1,75 @@
-"""Score and plot again from the committed outputs, on a machine that may have no models."""
+"""Scores and plots again from the committed outputs, on a machine that may have no models."""
 
 import argparse
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from scripts.set_experiment import set_experiment
-from stages.own_source import own_source
+from stages import evaluate, report
+from stages.settings import arguments_of
 from stages.stage import PARAMS, Stage, plain_errors
 from tst.config import read_yaml
-from tst.corpus.catalog import find_dataset
+from tst.corpus.catalog import Dataset
 from tst.errors import TstError
+from tst.methods.interface import TRAINED
+from tst.methods.model import package, transfer_test_set
 from tst.methods.registry import find_method
-from tst.storage.files import read_text, write_text
-from tst.workflow.package import package
-from tst.workflow.recipe import write_recipes
-from tst.workflow.train import train
-from tst.workflow.transfer import transfer_test_set
+from tst.workflow.building import build, make, note_built
+from tst.workflow.checks import check_params
+from tst.workflow.params import Key, Params
 
 
-def score(dataset: str, listed: list[str]) -> None:
-    """Of the listed methods, those that have run on this dataset."""
+def score(dataset: str) -> None:
+    """Score those of the listed methods that have run on `dataset`. DVC takes no part."""
     stage = Stage(dataset)
+    listed = stage.methods
     methods = [name for name in listed if (stage.metrics / f"runs/transfer.{name}.json").exists()]
-    set_experiment(dataset, profile="", methods=methods)
+    changes: dict[Key, list[str]] = {("datasets",): [dataset], ("methods",): methods or listed}
+    check_params(Params(read_yaml(PARAMS), changes))
     if not methods:
         raise TstError(
             f"{dataset} has no outputs to score. Run make with its DATASET and a PROFILE."
         )
-    learned = [name for name in methods if not find_method(name).is_baseline]
-    lost = [name for name in learned if not (stage.data / "rewrites" / name).exists()]
-    if lost and (own_source(stage) or find_dataset(dataset)).private:
+    baselines = [name for name in methods if find_method(name).is_baseline]
+    learned = [name for name in methods if name not in baselines]
+    lost = [name for name in learned if not stage.path(f"rewrites.{name}").exists()]
+    if lost and stage.source.private:
         raise TstError(
             f"{dataset}'s outputs are not in git, and this machine lacks those of "
             f"{', '.join(lost)}. Run make with its DATASET and a PROFILE, or dvc pull."
         )
-    steps = ("published", "train_judges", "tune_judges", "count_markers")
-    _repro(*(f"{step}@{dataset}" for step in steps))
-    # Git keeps neither folder when it is empty.
-    (stage.data / "rewrites").mkdir(exist_ok=True)
-    (stage.metrics / "outputs").mkdir(exist_ok=True)
-    for name in methods:
-        if name not in learned:
-            _remake_baseline(stage, name)
-    for step in ("evaluate", "analyse", "report", "page"):
-        _repro("--single-item", "--force", f"{step}@{dataset}")
+
+    # Only downloads have checksums among their settings. Other files may have been edited.
+    if not isinstance(stage.source, Dataset) or stage.source.synthetic:
+        build(stage, "raw")
+        note_built(stage, "raw")
+    make(stage, "published", "fasttext-judge", "neural-judges")
+    for name in baselines:
+        _remake_baseline(stage, name)
+    # A new Stage, so that its record names only the parameters of scoring.
+    stage = Stage(dataset)
+    arguments = arguments_of(stage, "evaluate")
+    arguments["methods"] = methods
+    evaluate.main(stage, **arguments)
+    report.main(stage, methods)
 
 
 def _remake_baseline(stage: Stage, name: str) -> None:
-    """Outside DVC, whose stages for any method wait for the Delete Transformer."""
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        recipe, trained, model = scratch / "recipe.json", scratch / "trained", scratch / "model"
-        write_recipes(name, stage.artefacts, None, recipe, scratch / "unused.json")
-        train(name, recipe, stage.artefacts, {}, stage.seed, scratch, trained)
-        package(trained, stage.artefacts, {}, model, extras=())
-        transfer_test_set(model, stage.data / "test", stage.data / "rewrites" / name)
-
-
-def _repro(*arguments: str) -> None:
-    if status := subprocess.call([sys.executable, "-m", "dvc", "repro", *arguments]):
-        sys.exit(status)
-
-
-def main(dataset: str) -> None:
-    # DVC knows only the datasets that params.yaml names. It is put back, so that a later plain
-    # `make` does not retrain this dataset under whichever profile happens to be set.
-    original = read_text(PARAMS)
-    try:
-        set_experiment(dataset, profile="")
-        params = read_yaml(PARAMS)
-        for name in params["datasets"]:
-            score(name, params["methods"])
-    finally:
-        write_text(PARAMS, original)
+    """In a scratch folder, and without the classifier, which only typed text needs."""
+    method = find_method(name)
+    make(stage, *method.inputs, *method.transfers_with)
+    settings = stage.method_block(method.transfer_settings, name, "transfer")
+    with tempfile.TemporaryDirectory() as scratch:
+        trained, model = Path(scratch, TRAINED), Path(scratch, "model")
+        build(stage, f"{TRAINED}.{name}", out=trained)
+        parts = {part: stage.path(part) for part in method.transfers_with}
+        package(parts | {TRAINED: trained}, settings, model)
+        transfer_test_set(model, stage.path("test"), stage.path(f"rewrites.{name}"))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dataset", default="")
+    named = parser.parse_args().dataset
     with plain_errors():
-        main(parser.parse_args().dataset)
+        for one in [named] if named else Params(read_yaml(PARAMS)).get(list[str], "datasets"):
+            score(one)

@@ -1,4 +1,4 @@
-"""Check params.yaml, and set its dataset, profile and methods if they are given."""
+"""Checks params.yaml, and sets its dataset, profile and methods if they are given."""
 
 import argparse
 import re
@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from stages.stage import PARAMS, plain_errors
 from tst.config import read_yaml
 from tst.storage.files import read_text, write_text
-from tst.training.hardware import Hardware
-from tst.workflow.params import check_params
+from tst.workflow.checks import check_params
+from tst.workflow.params import Params
 
 
 def set_experiment(dataset: str, profile: str, methods: Sequence[str] = ()) -> None:
@@ -22,12 +22,7 @@ def set_experiment(dataset: str, profile: str, methods: Sequence[str] = ()) -> N
     if methods:
         params["methods"] = list(methods)
         text = _replace_value(text, "methods", f"[{', '.join(methods)}]")
-    if "hardware" not in params:
-        # DVC cannot track a key that is left out.
-        params["hardware"] = Hardware().model_dump()
-        shown = ", ".join(f"{key}: {value}" for key, value in params["hardware"].items())
-        text = _replace_value(text, "hardware", f"{{{shown}}}")
-    check_params(params)
+    check_params(Params(params))
     if text != read_text(PARAMS):
         write_text(PARAMS, text)
 

@@ -1,35 +1,33 @@
-"""Refuse a bad params.yaml before any work, and say how long the run should take."""
+"""Refuses a bad params.yaml before any work, writes the stages' settings, and forecasts time."""
 
-from pathlib import Path
+import sys
 
-from stages.stage import PARAMS, plain_errors
-from tst.config import read_yaml
-from tst.corpus.catalog import find_dataset
+from stages.forecast import forecast, stages_to_run
+from stages.settings import settings_file, stage_names, stage_settings
+from stages.stage import PARAMS, Stage, plain_errors
 from tst.errors import TstError
-from tst.storage.files import write_text
-from tst.workflow.forecast import forecast
-from tst.workflow.params import check_params
+from tst.storage.files import atomic_folder, read_text, write_json
+from tst.workflow.checks import check_params
 
 
-def main() -> None:
-    content = read_yaml(PARAMS)
-    params = check_params(content)
-    if params.hardware.device not in ("auto", "cpu"):
+def main(dataset: str) -> None:
+    text, stage = read_text(PARAMS), Stage(dataset)
+    check_params(stage.params)
+    if stage.hardware.device not in ("auto", "cpu"):
         # Imported here, because torch takes seconds to load.
         from tst.training.devices import find_device
 
-        find_device(params.hardware)
-    for dataset in params.datasets:
-        is_synthetic = not params.corpora[dataset].own and find_dataset(dataset).synthetic
-        label = f"{dataset} (synthetic)" if is_synthetic else dataset
-        runs = Path("metrics", dataset, "runs")
-        print(f"{label}: {forecast(runs, params.profile, params.methods)}.")
-    if read_yaml(PARAMS) != content:
+        find_device(stage.hardware)
+    with atomic_folder(stage.data / "settings") as folder:
+        for name in stage_names(stage):
+            write_json(folder / settings_file(stage, name).name, stage_settings(stage, name))
+    label = f"{dataset} (synthetic)" if getattr(stage.source, "synthetic", False) else dataset
+    profile = stage.params.get(str, "profile")
+    print(f"{label}: {forecast(stages_to_run(stage), stage.metrics / 'times.json', profile)}")
+    if read_text(PARAMS) != text:
         raise TstError(f"{PARAMS} changed while it was being checked. Run the command again.")
-    # Always the same bytes: it orders the stages without making any of them stale.
-    write_text(Path("data", "params.checked"), "params.yaml is valid\n")
 
 
 if __name__ == "__main__":
     with plain_errors():
-        main()
+        main("".join(sys.argv[1:2]))

@@ -1,6 +1,5 @@
-"""Keeps dvc.lock true: DVC records a stage's parameters and code as they are when it ends."""
+"""Keeps dvc.lock true: DVC records a stage's code as it is when the stage ends."""
 
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,8 +9,8 @@ import psutil
 from filelock import FileLock, Timeout
 
 from tst.errors import TstError
-from tst.storage.source_code import ROOT, imported_files
-from tst.training.watchdog import has_ended, stopping_on
+from tst.storage.digests import code_behind
+from tst.watchdog import has_ended, stopping_on
 
 _LOCKS = Path(".checkpoints", "stages")
 # Long enough for an orphan to notice that it is one.
@@ -20,14 +19,14 @@ _WAY_OUT = "Run it again. If you undo the edit first, it goes on from its checkp
 
 
 @contextmanager
-def guarded(name: str, find_edited_parameter: Callable[[], str | None]) -> Iterator[None]:
-    """Stops the stage `name` if it is edited or DVC ends, and lets only one of it run."""
-    dvc, find_edited_code = _find_dvc(name), _watch_code()
+def guarded(name: str, modules: list[str]) -> Iterator[None]:
+    """Stop the stage `name` if its `modules` are edited or DVC ends, and let only one of it run."""
+    dvc, find_edited_code = _find_dvc(name), _watch_code(modules)
 
     def find_fault() -> str | None:
         if dvc is None or has_ended(dvc):
             return f"DVC has ended, so {name} stops. Run it again to go on from its checkpoint."
-        edited = find_edited_parameter() or find_edited_code()
+        edited = find_edited_code()
         return edited and f"{edited} changed while {name} ran. {_WAY_OUT}"
 
     lock = FileLock(_LOCKS / f"{name}.lock")
@@ -53,20 +52,19 @@ def _find_dvc(name: str) -> psutil.Process | None:
     return None
 
 
-def _watch_code() -> Callable[[], str | None]:
-    spec = sys.modules["__main__"].__spec__
-    names = imported_files(spec.name) if spec else []
+def _watch_code(modules: list[str]) -> Callable[[], str | None]:
+    files = code_behind(*modules)
     started, now = psutil.Process().create_time(), time.time()
     # A file that was saved during the imports may differ from what was imported.
     texts = {
-        name: None if started + 1 < (ROOT / name).stat().st_mtime <= now else _read(name)
-        for name in names
+        name: None if started + 1 < path.stat().st_mtime <= now else _read(path)
+        for name, path in files.items()
     }
-    return lambda: next((name for name in names if _read(name) != texts[name]), None)
+    return lambda: next((name for name, path in files.items() if _read(path) != texts[name]), None)
 
 
-def _read(name: str) -> bytes:
+def _read(path: Path) -> bytes:
     try:
-        return (ROOT / name).read_bytes()
+        return path.read_bytes()
     except OSError:
         return b""

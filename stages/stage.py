@@ -1,55 +1,43 @@
-"""What every stage script is given: its dataset's folders and the parameters that it asks for."""
+"""Starts a stage's script: gives it its workspace, guards it, and records what it ran with."""
 
 import logging
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 
 from stages.guard import guarded
-from tst.config import read_yaml, resolve
+from stages.provenance import describe_commit, describe_hardware
+from stages.settings import arguments_of, settings_file, stage_settings
+from tst.config import read_yaml
 from tst.errors import TstError
-from tst.storage.files import read_text, write_json
-from tst.workflow.provenance import describe_commit, describe_hardware
+from tst.storage.files import read_json, write_json
+from tst.workflow.artefacts import built_by
+from tst.workflow.building import modules_of
+from tst.workflow.params import Params
+from tst.workflow.workspace import Workspace
 
-T = TypeVar("T")
 PARAMS = Path("params.yaml")
 
 
-class Stage:
+class Stage(Workspace):
+    """The project's workspace for one dataset, and perhaps one method."""
+
     def __init__(self, dataset: str, method: str = "") -> None:
-        self.dataset, self.method = dataset, method
-        self.data, self.models = Path("data", dataset), Path("models", dataset)
-        self.metrics, self.plots = Path("metrics", dataset), Path("plots", dataset)
-        self.checkpoints = Path(".checkpoints", dataset)
-        self.artefacts = {name: self.data / name for name in ("tokens", "contents")} | {
-            name: self.models / name
-            for name in ("classifier", "markers", "deleter", "index", "lexicon", "language-model")
-        }
-        self.keeps_records = True
-        self._params = self._latest = read_yaml(PARAMS)
-        self._latest_text: str | None = None
-        self._read: dict[tuple[str, ...], Any] = {}
+        super().__init__(Params(read_yaml(PARAMS)), dataset)
+        self.method = method
         self._commit = describe_commit()
 
-    def param(self, kind: type[T], *path: str) -> T:
-        self._read[path] = resolve(object, self._params, *path)
-        return resolve(kind, self._params, *path)
+    def record_file(self, stage: str) -> Path:
+        return self.data / "runs" / f"{stage}.json"
 
-    def profile(self, kind: type[T], *path: str) -> T:
-        return self.param(kind, "profiles", self.param(str, "profile"), *path)
-
-    def corpus(self, kind: type[T], *path: str) -> T:
-        return self.param(kind, "corpora", self.dataset, *path)
-
-    @property
-    def seed(self) -> int:
-        return self.param(int, "seed")
+    def recipe_file(self, stage: str) -> Path:
+        return self.data / "recipes" / f"{stage}.json"
 
     def record(self, path: Path, earlier_seconds: float = 0.0, **more: Any) -> None:
         """Write what made this stage's result. Kept out of the result, whose hash it would move."""
@@ -59,26 +47,16 @@ class Stage:
             **self._commit,
             "hardware": describe_hardware(),
             "minutes": round(seconds / 60, 2),
-            "params": {".".join(key): value for key, value in self._read.items()},
+            "params": {".".join(key): value for key, value in self.params.read.items()},
         }
-        if self.keeps_records:
-            write_json(path, record | more)
-
-    def find_edited_parameter(self) -> str | None:
-        """Of those that this stage has read. Others are free to change."""
-        try:
-            if (text := read_text(PARAMS)) != self._latest_text:
-                self._latest, self._latest_text = read_yaml(PARAMS), text
-            for path, value in list(self._read.items()):
-                if resolve(object, self._latest, *path) != value:
-                    return ".".join(path)
-        except TstError:
-            return str(PARAMS)
-        return None
+        write_json(path, record | more)
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
+    """End a script with one line for a fault that the user can mend, and show the library's log."""
+    logging.getLogger("tst").addHandler(logging.StreamHandler())
+    logging.getLogger("tst").setLevel(logging.INFO)
     try:
         yield
     except TstError as error:
@@ -87,12 +65,30 @@ def plain_errors() -> Iterator[None]:
         sys.exit(130)
 
 
-def run(main: Callable[[Stage], None]) -> None:
-    logging.getLogger("tst").addHandler(logging.StreamHandler())
-    logging.getLogger("tst").setLevel(logging.INFO)
+def run(main: Callable[..., None], step: str = "", arguments: list[str] | None = None) -> None:
+    """Call `main` with the Stage that the command line names, and with the step's parameters."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     with plain_errors():
-        if len(sys.argv) not in (2, 3):
-            raise TstError("A stage takes a dataset, and for some a method. See dvc.yaml.")
-        stage, name = Stage(*sys.argv[1:]), os.environ.get("DVC_STAGE")
-        with guarded(name, stage.find_edited_parameter) if name else nullcontext():
-            main(stage)
+        if len(arguments) not in (1, 2):
+            raise TstError("Name a dataset, and for some steps a method. See dvc.yaml.")
+        stage = Stage(*arguments)
+        name = f"{step}.{stage.method}" if stage.method else step
+        with _under_dvc(stage, name):
+            main(stage, **arguments_of(stage, name))
+
+
+@contextmanager
+def _under_dvc(stage: Stage, name: str) -> Iterator[None]:
+    """DVC will record the stage's settings file, so the stage must run with just those."""
+    if not (known_as := os.environ.get("DVC_STAGE")):
+        yield
+        return
+    if read_json(settings_file(stage, name)) != stage_settings(stage, name):
+        raise TstError(
+            f"{PARAMS} has changed for {known_as} since it was checked. Run dvc repro again, "
+            "without --single-item."
+        )
+    script = sys.modules["__main__"].__spec__
+    modules = [*([script.name] if script else []), *modules_of(*built_by(name))]
+    with guarded(known_as, modules):
+        yield

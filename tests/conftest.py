@@ -7,22 +7,20 @@ from hypothesis import settings
 
 from tests import own_text, tiny_models, toy
 from tests.command import tst
-from tst.attributes.language_settings import LanguageSettings
-from tst.attributes.retrieval.settings import IndexSettings
-from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
-from tst.corpus.catalog import find_dataset
+from tst.attributes.classifier_training import train_classifier
+from tst.attributes.deleters import delete, make_deleter, select_head
+from tst.attributes.language_training import train_language_model
+from tst.attributes.retrieval import build_index
+from tst.attributes.salience import count_markers
+from tst.attributes.settings import DeleteSettings, HeadSettings, IndexSettings, SalienceSettings
+from tst.corpus.benchmark import Benchmark, write_traits
 from tst.corpus.splits import SPLITS, write_split
-from tst.training.schedule import FineTuning
-from tst.workflow.count_markers import count_markers
-from tst.workflow.count_words import count_words
-from tst.workflow.delete import delete
-from tst.workflow.download import download_dataset
-from tst.workflow.index import build_index
-from tst.workflow.make_deleter import make_deleter
-from tst.workflow.prepare import prepare
-from tst.workflow.select_head import select_head
-from tst.workflow.train_classifier import train_classifier
-from tst.workflow.train_language_model import train_language_model
+from tst.corpus.tokenize import count_words
+from tst.training.budget import Budget
+from tst.training.schedule import FineTuning, LanguageSettings
+from tst.workflow.building import make
+from tst.workflow.params import Params
+from tst.workflow.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -61,10 +59,9 @@ def own_cache(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def yelp_small(mirror, tmp_path_factory):
-    folder, dataset = tmp_path_factory.mktemp("yelp-small"), find_dataset("yelp-small")
-    download_dataset(dataset, folder / "raw")
-    prepare(dataset, folder / "raw", folder / "text", folder / "test", folder / "counts.json")
-    return folder
+    space = Workspace(Params({}), "yelp-small", tmp_path_factory.mktemp("yelp-small"))
+    make(space, "text")
+    return space.data
 
 
 @pytest.fixture(scope="session")
@@ -101,12 +98,17 @@ def artefacts(tmp_path_factory, bert):
     tokens, classifier, markers, deleter, contents, index, head = paths.values()
     for split in SPLITS:
         write_split(tokens, split, toy.CORPUS)
-    paths["lexicon"] = folder / "lexicon"
+    paths["lexicon"], paths["traits"] = folder / "lexicon", folder / "traits.json"
+    write_traits(paths["traits"], Benchmark([], sentiment=False, synthetic=True))
     count_words(tokens, paths["lexicon"])
     count_markers(tokens, SalienceSettings(threshold=15, markers_per_style=100), markers)
-    train_classifier(tokens, FineTuning(**toy.fine_tuning(bert)), 0, folder / "work", classifier)
+    train_classifier(
+        tokens, Budget(FineTuning(**toy.fine_tuning(bert))), 0, folder / "work", classifier
+    )
     paths["language-model"], language = folder / "language-model", LanguageSettings(**toy.LANGUAGE)
-    train_language_model(tokens, classifier, language, 0, folder / "work", paths["language-model"])
+    train_language_model(
+        tokens, classifier, Budget(language), 0, folder / "work", paths["language-model"]
+    )
     choice = HeadSettings(sentences_per_style=20, share=0.25, smoothing=0.1)
     select_head(tokens, classifier, choice, 0, head, folder / "heads.csv")
     rule = DeleteSettings(

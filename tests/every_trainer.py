@@ -19,24 +19,21 @@ from safetensors.torch import save
 
 from tests import tiny_models, toy  # noqa: F401
 from tests.waiting import wait_until
-from tst.attributes.language_settings import LanguageSettings
+from tst.attributes.classifier_training import train_classifier
+from tst.attributes.language_training import train_language_model
 from tst.config import read_yaml
-from tst.evaluation.settings import NeuralJudgeSettings
+from tst.evaluation.settings import FLUENCY, STYLE
+from tst.evaluation.tuning import tune_judges
 from tst.methods.model import Model
 from tst.methods.registry import find_method
+from tst.storage.digests import ROOT
 from tst.storage.files import read_json, write_json
-from tst.storage.source_code import ROOT
 from tst.training import ranks
 from tst.training.batches import BalancedBatches
+from tst.training.budget import Budget
 from tst.training.hardware import Hardware, using
 from tst.training.loop import Run
-from tst.training.schedule import FineTuning
-from tst.workflow.package import package
-from tst.workflow.recipe import write_recipes
-from tst.workflow.train import train
-from tst.workflow.train_classifier import train_classifier
-from tst.workflow.train_language_model import train_language_model
-from tst.workflow.tune_judges import tune_judges
+from tst.training.schedule import FineTuning, LanguageSettings
 
 METHODS = ["style-transformer", "ale", "b-gst", "g-gst", "editor"]
 # An odd batch, which two ranks cannot share evenly.
@@ -65,17 +62,16 @@ def make_plan(artefacts, bert, gpt2, t5, device="cpu", **changes):
 
 def trainers(plan, out):
     made = {name: Path(path) for name, path in plan["artefacts"].items()}
-    tokens, tuning = made["tokens"], FineTuning(**plan["classifier"])
-    judges = NeuralJudgeSettings(style_tuning=tuning, fluency_tuning=FineTuning(**plan["fluency"]))
-    language = LanguageSettings(**plan["language"])
+    tokens, tuning = made["tokens"], Budget(FineTuning(**plan["classifier"]))
+    judges = {STYLE: tuning, FLUENCY: Budget(FineTuning(**plan["fluency"]))}
+    language = Budget(LanguageSettings(**plan["language"]))
     steps = {
         "classifier": (train_classifier, tokens, tuning, 0),
         "language-model": (train_language_model, tokens, made["classifier"], language, 0),
-        "judges": (tune_judges, tokens, judges, False),
+        "judges": (tune_judges, tokens, made["traits"], judges, False),
     }
     for name in METHODS:
-        write_recipes(name, made, None, out / f"{name}.json", out / "unused.json")
-        steps[name] = (train, name, out / f"{name}.json", made, plan["train"][name], 0)
+        steps[name] = (toy.train_weights, name, made, plan["train"][name])
     return {
         name: partial(step, *arguments, out / "checkpoints", out / "trained" / name)
         for name, (step, *arguments) in steps.items()
@@ -85,7 +81,7 @@ def trainers(plan, out):
 def rewrite(plan, out):
     made, rewrites = {name: Path(path) for name, path in plan["artefacts"].items()}, {}
     for name in METHODS:
-        package(out / "trained" / name, made, plan["transfer"][name], out / name)
+        toy.package_method(name, out / "trained" / name, made, plan["transfer"][name], out / name)
         rewrites[name] = Model(out / name).transfer(toy.CORPUS["angry"][::12], "happy", "angry")
     write_json(out / "rewrites.json", rewrites)
 

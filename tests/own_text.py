@@ -1,14 +1,25 @@
 """The toy corpus as a user would have it, and tiny settings for it."""
 
+from itertools import product
+
 from ruamel.yaml import YAML
 
 from tests import toy
-from tst.config import read_yaml
 from tst.storage.files import write_lines
-from tst.storage.source_code import ROOT
+from tst.workflow.params import Params
 
 HARD = "The soup at Zoë's was VILE. Order #4471 took 45 minutes 😡\nMail a.b@c.org: my tea is foul!"
+TIMES = ["today", "then", "now", "once", "twice"]
 SURVIVORS = ["Zoë", "#4471", "45", "😡", "\n", "a.b@c.org"]
+
+
+def default_params():
+    """A whole params file, in which no two blocks are shared."""
+    return Params({}).content
+
+
+def data_for(method):
+    return "longer.csv" if method == "template" else "data.csv"
 
 
 def write_own_files(folder, bert, gpt2, t5):
@@ -19,7 +30,14 @@ def write_own_files(folder, bert, gpt2, t5):
         for line in lines
     ]
     write_lines(folder / "data.csv", ["Review,Mood", *rows])
-    params = read_yaml(ROOT / "params.yaml")
+    # Template borrows only from sentences with five words of content, which those above lack.
+    longer = [
+        f"{word} {noun} {verb} what we got {when} .,{style}"
+        for style, words in toy.ADJECTIVES.items()
+        for word, noun, verb, when in product(words, toy.NOUNS, ("is", "was"), TIMES)
+    ]
+    write_lines(folder / "longer.csv", ["Review,Mood", *longer])
+    params = default_params()
     cpu = params["profiles"]["cpu"]
     cpu["classifier"] = toy.fine_tuning(bert, batch_size=18, learning_rate=5e-3)
     cpu["language_model"] = toy.LANGUAGE

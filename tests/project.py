@@ -8,16 +8,18 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from tests import tiny_models
+from tests import plugin, tiny_models
 from tst.config import read_yaml
 from tst.corpus.demo.generator import generate_demo
+from tst.storage.digests import ROOT
 from tst.storage.files import atomic_file
-from tst.storage.source_code import ROOT
 
 LEARNED = ["style-transformer", "ale", "b-gst", "g-gst", "editor"]
 COPIED = [
     "tst",
     "corpora",
+    "plugins",
+    "data/README.md",
     "stages",
     "scripts",
     "dvc.yaml",
@@ -44,10 +46,14 @@ class Project:
     def __init__(self, root):
         self.root = root
 
+    @property
+    def environment(self):
+        example = self.root / "plugins/sign-off"
+        return ENVIRONMENT | {"TST_CACHE": f"{self.root}-cache", "PYTHONPATH": str(example)}
+
     def run(self, command, succeeds=True):
-        environment = ENVIRONMENT | {"TST_CACHE": f"{self.root}-cache"}
         done = subprocess.run(
-            command, shell=True, cwd=self.root, env=environment, capture_output=True, text=True
+            command, shell=True, cwd=self.root, env=self.environment, capture_output=True, text=True
         )
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
         return done.stdout if succeeds else done.stdout + done.stderr
@@ -55,9 +61,12 @@ class Project:
     def start(self, *arguments):
         """DVC itself, with no shell around it."""
         with (self.root / "output.txt").open("w") as output:
-            environment = ENVIRONMENT | {"TST_CACHE": f"{self.root}-cache"}
             return subprocess.Popen(
-                ["dvc", *arguments], cwd=self.root, env=environment, stdout=output, stderr=output
+                ["dvc", *arguments],
+                cwd=self.root,
+                env=self.environment,
+                stdout=output,
+                stderr=output,
             )
 
     def repro(self):
@@ -85,10 +94,12 @@ def tiny_params(models):
     lines = generate_demo()["dev.positive"]
     bert = tiny_models.save_bert(models / "bert", lines)
     gpt2 = tiny_models.save_gpt2(models / "gpt2", lines)
-    params = read_yaml(ROOT / "params.yaml")
+    # The release's file, less two blocks that stand for those that a later version adds.
+    params = read_yaml(ROOT / "tests/release/params.yaml")
+    del params["profiles"]["quick"]["head"], params["profiles"]["quick"]["template"]
     params |= {"datasets": ["demo"], "profile": "quick"}
     params["hardware"] = {"device": "cpu", "processes": 1}
-    params["methods"] = ["copy", "template", *LEARNED]
+    params["methods"] = ["copy", "template", *LEARNED, "sign-off"]
     neural = params["judges"]["neural"]
     neural |= {"sentiment_model": None, "sentence_encoder": bert, "language_model": gpt2}
     neural["style_tuning"] |= {"model": bert, "steps": 2}
@@ -120,10 +131,12 @@ def tiny_params(models):
 
 
 def make_project(root, params):
-    (root / ".dvc").mkdir()
+    for folder in (".dvc", "data"):
+        (root / folder).mkdir()
     for name in COPIED:
         copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
         copy(ROOT / name, root / name)
+    plugin.register_example(root / "plugins/sign-off")
     (root / ".dvc/.gitignore").write_text("/config.local\n/tmp\n/cache\n")
     YAML().dump(params, root / "params.yaml")
     project = Project(root)

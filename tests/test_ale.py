@@ -3,8 +3,8 @@ import torch
 from torch import nn
 
 from tests import toy
-from tst.methods.ale.editing import edit
-from tst.methods.ale.transfer_settings import Editing
+from tst.methods.ale.declaration import LatentEditing
+from tst.methods.ale.decoding import edit
 from tst.methods.model import Model
 
 EDITING = {"rule": "search", "step_size": 0.5, "steps": 5, "decay": 0.9, "tries": 8}
@@ -46,7 +46,7 @@ def edited(latents, target=1, **changes):
     """
     classifier = nn.Linear(1, 2, bias=False).requires_grad_(False)
     classifier.weight.copy_(torch.tensor([[0.0], [1.0]]))
-    settings = Editing(**EDITING | changes)
+    settings = LatentEditing(**EDITING | changes)
     column = torch.tensor(latents)[:, None]
     return edit(column, classifier, target, settings, lambda z, _: z.floor())[:, 0].tolist()
 

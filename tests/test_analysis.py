@@ -3,17 +3,14 @@ import pytest
 from scipy.stats import pearsonr
 
 from tests import toy
-from tst.analysis.dev_set import dev_directions
-from tst.analysis.examples import take_examples
-from tst.analysis.lengths import count_lengths
+from tst.analysis.outputs import count_lengths, count_shifts, read_frame, take_examples, write_frame
 from tst.analysis.projections import find_telling_words
 from tst.analysis.settings import ProbeSettings
-from tst.analysis.shifts import count_shifts
+from tst.analysis.sweep import dev_directions
 from tst.corpus.benchmark import Direction
 from tst.errors import TstError
 from tst.evaluation.rewrites import Rewrites
-from tst.report.examples import markdown_examples
-from tst.storage.frames import read_frame, write_frame
+from tst.report.tables import markdown_examples
 
 
 def system(sources, outputs):

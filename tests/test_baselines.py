@@ -2,11 +2,11 @@ import pytest
 
 from tests import toy
 from tst.attributes.deletion import Deletion
+from tst.attributes.salience import count_markers
 from tst.attributes.settings import SalienceSettings
 from tst.corpus.splits import write_split
-from tst.methods.baselines.template import fill_slots, is_candidate
+from tst.methods.baselines.lookup import fill_slots, is_candidate
 from tst.methods.model import Model
-from tst.workflow.count_markers import count_markers
 
 
 def marked(text):

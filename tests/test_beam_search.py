@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from tst.methods.gst.beam_search import EXTRA_TOKENS, search
-from tst.methods.gst.network import Generator
+from tst.methods.gst.network import PieceGenerator
 
 CORPUS_PIECES = {10, 11, 12, 13}
 
@@ -10,7 +10,7 @@ CORPUS_PIECES = {10, 11, 12, 13}
 @pytest.fixture(scope="module")
 def generator(language_model):
     torch.manual_seed(1)
-    network = Generator.from_pretrained(language_model, ["a"]).eval()
+    network = PieceGenerator.from_pretrained(language_model, ["a"]).eval()
     with torch.no_grad():
         # Sharper than at initialisation, so that beams differ in length and never tie.
         for weight in network.parameters():
@@ -54,5 +54,5 @@ def test_a_piece_outside_the_corpus_is_open_only_to_its_own_prompt(generator):
 
 def test_gpt2_decodes_with_a_cache(gpt2):
     # Without one the results are the same, only several times slower.
-    _, cache = Generator.from_pretrained(gpt2, ["a"])(torch.tensor([[10, 11]]), None, True)
+    _, cache = PieceGenerator.from_pretrained(gpt2, ["a"])(torch.tensor([[10, 11]]), None, True)
     assert cache.get_seq_length() == 2

@@ -7,11 +7,9 @@ from benchmarks.speed.cached_prefix import recompute_prefixes
 from benchmarks.speed.profiling import billions_of_operations
 from benchmarks.speed.race import Finish, race, tabulate
 from tests import toy
-from tst.methods.seq2seq.batch import Batch
+from tst.methods.seq2seq.network import END, Batch
 from tst.methods.seq2seq.settings import FromScratch
-from tst.methods.seq2seq.vocabulary import END
-from tst.methods.style_transformer.generator import Generator
-from tst.methods.style_transformer.soft_sampling import sample_softly
+from tst.methods.style_transformer.network import StyleGenerator, sample_softly
 
 
 def fill(megabytes):
@@ -36,7 +34,7 @@ def test_a_ratio_is_of_medians_and_to_the_first_rival():
 
 def test_recomputing_the_prefix_samples_the_same_with_more_operations():
     torch.manual_seed(0)
-    generator = Generator(FromScratch(**toy.from_scratch(tie_embeddings=False)), 12, styles=2)
+    generator = StyleGenerator(FromScratch(**toy.from_scratch(tie_embeddings=False)), 12, styles=2)
     generator.eval().output_bias.data[END] = 1
     batch = Batch.of([[2 + (i * j) % 10 for j in range(1 + i % 5)] for i in range(20)], "cpu")
     memory = generator.read_words(batch, generator.styles[[0] * 20])

@@ -8,11 +8,11 @@ from tst.corpus.benchmark import read_benchmark
 from tst.corpus.catalog import CorpusFile, Dataset, DirectionFiles, dataset_names, find_dataset
 from tst.corpus.demo.generator import generate_demo, read_patterns
 from tst.corpus.leaks import match_keys
+from tst.corpus.prepare import prepare_corpus
 from tst.corpus.splits import read_split
 from tst.corpus.upstream import read_upstream
 from tst.errors import TstError
 from tst.storage.files import read_json, read_lines, write_lines
-from tst.workflow.prepare import prepare
 
 
 def prepare_lines(folder, **files):
@@ -26,7 +26,8 @@ def prepare_lines(folder, **files):
             DirectionFiles(source="a", target="b", sentences=file["test"], references=[file["ref"]])
         ],
     )
-    prepare(dataset, folder, folder / "text", folder / "held", folder / "counts.json")
+    outputs = ("text", "pairs", "held", "traits.json", "counts.json")
+    prepare_corpus(folder, dataset, *(folder / name for name in outputs))
 
 
 FILES = {

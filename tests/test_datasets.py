@@ -9,13 +9,13 @@ import pytest
 
 from tst.api.sentence_sets import CatalogSet
 from tst.corpus.catalog import CorpusFile, dataset_names, find_dataset
+from tst.corpus.download import copy_supplied
 from tst.corpus.leaks import match_keys
 from tst.corpus.repair import remove_label_word, repair
-from tst.corpus.supplied import copy_supplied
 from tst.corpus.upstream import read_aligned
 from tst.errors import TstError
-from tst.evaluation.alignment import misaligned_ranges
 from tst.evaluation.forms import split_form
+from tst.evaluation.outputs import misaligned_ranges
 from tst.storage.files import read_lines, write_lines
 from tst.text.tokens import words_of
 

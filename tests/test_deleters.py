@@ -6,18 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests import toy
-from tst.attributes.attention import AttentionDeleter, count_to_delete
+from tst.attributes.attention import AttentionDeleter, count_to_delete, score_heads
 from tst.attributes.classifier import StyleClassifier
-from tst.attributes.deleters import load_deleter
+from tst.attributes.deleters import delete, load_deleter, make_deleter
 from tst.attributes.deletion import Deletion, read_deletions
-from tst.attributes.heads import score_heads
 from tst.attributes.salience import SalienceDeleter
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.corpus.splits import write_split
 from tst.errors import TstError
 from tst.training.schedule import FineTuning
-from tst.workflow.delete import delete
-from tst.workflow.make_deleter import make_deleter
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from tst.corpus.catalog import dataset_names
+from tst.storage.digests import ROOT
 from tst.storage.files import read_json
-from tst.storage.source_code import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -6,9 +6,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from tst.corpus.catalog import CorpusFile, Dataset
-from tst.corpus.download import ATTEMPTS, blob_sha1, download
+from tst.corpus.download import ATTEMPTS, blob_sha1, download, download_dataset
 from tst.errors import TstError
-from tst.workflow.download import download_dataset
 
 CONTENT = b"hello\n"
 FILE = CorpusFile(

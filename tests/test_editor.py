@@ -12,20 +12,19 @@ from hypothesis import strategies as st
 
 from tests import toy
 from tst.errors import TstError
-from tst.methods.editor.fills import Filler, Request
-from tst.methods.editor.infiller import Infiller
-from tst.methods.editor.lessons import Pair, lessons_from
+from tst.methods.editor.network import Infiller
+from tst.methods.editor.search import Filler, Request
 from tst.methods.editor.spans import (
     Context,
     Span,
+    WordCounts,
     changed_spans,
     likeliest_spans,
     places_of,
     spans_at,
 )
-from tst.methods.editor.word_counts import WordCounts
+from tst.methods.editor.training import EditPair, lessons_from
 from tst.methods.model import Model
-from tst.training import eight_bit
 
 WORDS = st.lists(st.sampled_from("abc"), max_size=7)
 
@@ -46,10 +45,10 @@ def test_it_changes_the_style_and_nothing_else(model, target):
     assert toy.share_transferred(model, target) > 0.9
 
 
-def test_it_does_as_well_in_eight_bits(folder, monkeypatch):
-    # Or the toy's layers would be too small to be rounded.
-    monkeypatch.setattr(eight_bit, "_MIN_WEIGHTS", 1000)
-    assert toy.share_transferred(Model(folder, eight_bit=True), "happy") > 0.9
+def test_eight_bit_is_accepted_with_a_warning_and_changes_nothing(folder, model):
+    with pytest.warns(UserWarning, match="eight_bit has no effect"):
+        rounded = Model(folder, eight_bit=True)
+    assert rounded.transfer(toy.LINES[::20], "happy") == model.transfer(toy.LINES[::20], "happy")
 
 
 def test_unseen_words_numbers_and_long_sentences_survive(model):
@@ -106,7 +105,7 @@ def test_a_wide_beam_finds_every_fill_with_its_likelihood_rewards_and_repeats(t5
 
 def test_a_sentence_with_half_of_its_edits_is_taught_to_need_the_other_half():
     real, made = map(str.split, ["good tea and kind staff", "bad tea and rude staff"])
-    lessons = list(lessons_from([Pair(real, made, 0, 1)], True, np.random.default_rng(0)))
+    lessons = list(lessons_from([EditPair(real, made, 0, 1)], True, np.random.default_rng(0)))
     taught = {(" ".join(one.words), target): one.removed for one, target in lessons}
     assert taught.pop(("bad tea and rude staff", 0)) == ["bad", "rude"]
     assert taught.pop(("good tea and kind staff", 1)) == ["good", "kind"]

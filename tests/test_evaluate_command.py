@@ -10,8 +10,8 @@ import tst as library
 from tests import toy
 from tests.command import tst
 from tst.corpus.demo.generator import generate_demo
+from tst.storage.digests import ROOT
 from tst.storage.files import read_json, write_lines
-from tst.storage.source_code import ROOT
 
 DEMO = generate_demo()
 FILES = {"negative": "ours.negative-to-positive.txt", "positive": "ours.positive-to-negative.txt"}

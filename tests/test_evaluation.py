@@ -1,23 +1,23 @@
 import pytest
 
+from stages import collect
+from stages.stage import Stage
 from tests import toy
-from tst.corpus.benchmark import Benchmark, Direction, read_benchmark, write_benchmark
+from tst.corpus.benchmark import Benchmark, Direction, read_benchmark, write_traits
 from tst.corpus.splits import SPLITS, write_split
 from tst.errors import TstError
-from tst.evaluation.comparison import real_test_text
-from tst.evaluation.judge_kinds import FASTTEXT
+from tst.evaluation.comparison import assess_judges, compare, real_test_text
+from tst.evaluation.fasttext_judge import train_judges
 from tst.evaluation.judges import Judges
-from tst.evaluation.metrics import METRICS
-from tst.evaluation.results import read_results
+from tst.evaluation.metrics import LIGHT_METRICS, METRICS, Scorer
+from tst.evaluation.outputs import between_copy_and_reference, read_systems
+from tst.evaluation.results import read_results, write_results
 from tst.evaluation.rewrites import Rewrites
-from tst.evaluation.scoring import LIGHT_METRICS, Scorer
-from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
+from tst.evaluation.settings import FASTTEXT, FastTextSettings, NeuralJudgeSettings
+from tst.evaluation.tuning import tune_judge
 from tst.storage.files import read_lines, write_lines
+from tst.training.budget import JUDGE, Budget
 from tst.training.schedule import FineTuning
-from tst.workflow.collect import collect
-from tst.workflow.evaluate import evaluate
-from tst.workflow.train_judges import train_judges
-from tst.workflow.tune_judges import tune_judges
 
 SOURCES = ["the soup was vile .", "my tea is foul !", "this bed is grim .", "my coat is grim !"]
 FIRST = ["the soup was great .", "my tea is lovely !", "this bed is great .", "my coat is superb !"]
@@ -33,7 +33,9 @@ def train_all(folder, corpus, bert, gpt2):
     )
     for split in SPLITS:
         write_split(folder / "text", split, corpus)
-    tune_judges(folder / "text", settings, False, folder / "work", folder / "judges")
+    for kind, (_, tuning) in settings.tunings().items():
+        budget = Budget(tuning, ("steps",), JUDGE)
+        tune_judge(kind, folder / "text", budget, folder / "work", folder / "judges" / kind)
     train_judges(folder / "text", FastTextSettings(buckets=100), folder / "judges" / FASTTEXT)
     return Judges(settings, False, (folder / "judges").joinpath)
 
@@ -47,9 +49,13 @@ def judges(tmp_path_factory, bert, gpt2):
 def scored(judges, tmp_path):
     def run(outputs, references):
         direction = Direction("angry", "happy", SOURCES, references)
-        write_benchmark(tmp_path, Benchmark([direction], sentiment=False, synthetic=False))
+        benchmark = Benchmark([direction], sentiment=False, synthetic=False)
         write_lines(tmp_path / "ours.angry-to-happy.txt", outputs)
-        evaluate({"ours": tmp_path / "ours"}, tmp_path, judges, "copy", tmp_path)
+        rows = read_systems({"ours": tmp_path / "ours"}, benchmark)
+        scorer = Scorer(judges)
+        results = compare(between_copy_and_reference(rows, benchmark), benchmark, scorer, "copy")
+        results.judges = assess_judges(scorer, real_test_text(benchmark))
+        write_results(tmp_path, results)
         return read_results(tmp_path)
 
     return run
@@ -136,18 +142,22 @@ def test_judges_are_assessed_on_references_only_where_sources_have_no_style():
 
 
 @pytest.mark.parametrize("is_private", [False, True])
-def test_no_text_of_a_private_corpus_goes_where_git_keeps_it(tmp_path, is_private):
-    data, kept = tmp_path / "data", tmp_path / "kept"
-    steps = ["train_classifier", "train_language_model", "select_head", "delete", "index"]
+def test_no_text_of_a_private_corpus_goes_where_git_keeps_it(tmp_path, monkeypatch, is_private):
+    monkeypatch.chdir(tmp_path)
+    write_lines(tmp_path / "params.yaml", ["seed: 0"])
+    stage = Stage("demo")
+    write_traits(stage.path("traits"), Benchmark([], False, False, is_private))
+    steps = ["tune_judges", "train_classifier", "train_language_model", "delete", "index"]
     steps += [f"{step}.ale" for step in ("train", "transfer", "probe")]
-    numbers = ["curve.csv", "trained/ale/curve.csv", "probes/ale/sweep.csv"]
+    numbers = ["heads.csv", "trained/ale/curve.csv", "probes/ale/sweep.csv"]
     for name in numbers + [f"runs/{step}.json" for step in steps]:
-        write_lines(data / name, ["1"])
+        write_lines(stage.data / name, ["1"])
+    write_lines(stage.path("classifier") / "curve.csv", ["1"])
     for name in ("rewrites/ale/ale.a-to-b.txt", "probes/ale/examples.csv", "probes/ale/words.csv"):
-        write_lines(data / name, ["text"])
-    collect(["ale"], is_private, data, data, kept / "metrics", kept / "plots")
-    texts = [path for path in kept.rglob("*.*") if read_lines(path) == ["text"]]
-    assert len(texts) == (0 if is_private else 3)
+        write_lines(stage.data / name, ["text"])
+    collect.main(stage, ["ale"])
+    kept = [*stage.metrics.rglob("*.*"), *stage.plots.rglob("*.*")]
+    assert sum(read_lines(path) == ["text"] for path in kept) == (0 if is_private else 3)
 
 
 def test_the_authors_b_gst_outputs_get_their_known_scores(yelp_small, published, tmp_path):

@@ -10,9 +10,8 @@ import torch
 from safetensors.torch import load_file
 
 from tests.every_trainer import METHODS, make_plan
-from tst.storage.digests import digest_files_in
+from tst.storage.digests import ROOT, digest_files_in
 from tst.storage.files import read_json, write_json
-from tst.storage.source_code import ROOT
 
 TORCHRUN = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--local-addr=127.0.0.1"]
 TORCHRUN += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]

@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 from tests import toy
-from tst.evaluation.perplexity import measure_losses
-from tst.evaluation.prefix_trees import grow_trees
-from tst.training.inference import for_inference
-from tst.training.precision import exact_logits
+from tst.evaluation.perplexity import grow_trees, measure_losses
+from tst.training.devices import exact_logits
+from tst.training.pretrained import for_inference
 
 
 @given(st.lists(st.lists(st.integers(1, 3), max_size=6)), st.integers(0, 20))
@@ -59,7 +58,7 @@ def test_a_packed_network_gives_the_same_states_and_can_be_saved(request, model,
 
 _MANY_SHAPES = """
 import psutil, torch
-from tst.training.inference import for_inference
+from tst.training.pretrained import for_inference
 
 layer, held = for_inference(torch.nn.Linear(64, 64)), []
 for rows in range(1000, 0, -1):

@@ -8,18 +8,16 @@ import tst
 from tests import toy
 from tst.attributes.deletion import Deletion, read_deletions, write_deletions
 from tst.errors import TstError
-from tst.methods.gst.examples import Example, noisy_attributes
-from tst.methods.gst.network import Generator
-from tst.methods.gst.rewriting import Candidate, choose
-from tst.methods.gst.spelling import decode, find_respellings
-from tst.methods.gst.training import ReconstructionTask
+from tst.methods.gst.decoding import Candidate, choose, decode, find_respellings
+from tst.methods.gst.network import PieceGenerator
+from tst.methods.gst.training import Example, ReconstructionTask, noisy_attributes
 from tst.methods.model import Model
 from tst.storage.digests import digest_files_in
 from tst.storage.model_folder import read_model
 from tst.training.schedule import FineTuning
-from tst.workflow.package import package
 
 DECODING = {"beams": 5, "style_weight": 10}
+GUIDED = DECODING | {"attributes": {}}
 NOISE = {"same_style_noise": 0.05, "other_style_noise": 0.05}
 
 
@@ -57,7 +55,7 @@ def test_g_gst_does_too_from_a_moved_folder_without_pickles(guided, tmp_path):
 @pytest.mark.parametrize("word", toy.ADJECTIVES["happy"])
 def test_g_gst_uses_the_users_attributes(guided, artefacts, tmp_path, word):
     decoding = DECODING | {"attributes": {"happy": word.upper()}}
-    package(guided / "trained", artefacts, decoding, tmp_path / "m")
+    toy.package_method("g-gst", guided / "trained", artefacts, decoding, tmp_path / "m")
     rewrites = Model(tmp_path / "m").transfer(["the coat was grim ."], "happy")
     assert rewrites == [f"the coat was {word} ."]
     typed = tst.load(guided).transfer("The coat was grim.", "happy", attributes=word)
@@ -67,7 +65,13 @@ def test_g_gst_uses_the_users_attributes(guided, artefacts, tmp_path, word):
 def test_unknown_styles_list_the_known(guided, artefacts, tmp_path):
     with pytest.raises(TstError, match="'sad'; choose from: angry, calm, happy"):
         Model(guided).transfer(["x"], "sad")
-    package(guided / "trained", artefacts, DECODING | {"attributes": {"sad": "x"}}, tmp_path / "m")
+    toy.package_method(
+        "g-gst",
+        guided / "trained",
+        artefacts,
+        DECODING | {"attributes": {"sad": "x"}},
+        tmp_path / "m",
+    )
     with pytest.raises(TstError, match="attributes: unknown style 'sad'"):
         Model(tmp_path / "m")
 
@@ -97,11 +101,13 @@ def test_over_long_examples_are_counted_or_refused(artefacts, gpt2, tmp_path):
     for split in ("train", "dev"):
         write_deletions(tmp_path / "contents" / f"{split}.json", contents)
     inputs = artefacts | {"contents": tmp_path / "contents"}
-    model = toy.train_method("b-gst", inputs, tmp_path, toy.fine_tuning(gpt2, steps=1), {})
+    model = toy.train_method("b-gst", inputs, tmp_path, toy.fine_tuning(gpt2, steps=1), DECODING)
     details = read_model(model).details
     assert (details["examples"], details["examples_too_long"]) == (len(toy.LINES), 1)
     with pytest.raises(TstError, match="No angry training sentence fits in 8 tokens"):
-        toy.train_method("b-gst", artefacts, tmp_path, toy.fine_tuning(gpt2, max_tokens=8), {})
+        toy.train_method(
+            "b-gst", artefacts, tmp_path, toy.fine_tuning(gpt2, max_tokens=8), DECODING
+        )
 
 
 @pytest.mark.parametrize(("rate", "first_step"), [(3e-3, 4), (1e-3, 0)])
@@ -118,16 +124,16 @@ def test_training_resumes_unless_a_setting_changed(artefacts, gpt2, tmp_path, ra
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ReconstructionTask, "losses", watched)
         with pytest.raises(KeyboardInterrupt):
-            toy.train_method("g-gst", artefacts, tmp_path / "a", settings, {})
+            toy.train_method("g-gst", artefacts, tmp_path / "a", settings, GUIDED)
         steps, stop_at, settings = [], None, settings | {"learning_rate": rate}
-        resumed = toy.train_method("g-gst", artefacts, tmp_path / "a", settings, {})
+        resumed = toy.train_method("g-gst", artefacts, tmp_path / "a", settings, GUIDED)
     assert steps == list(range(first_step, 8))
-    unbroken = toy.train_method("g-gst", artefacts, tmp_path / "b", settings, {})
+    unbroken = toy.train_method("g-gst", artefacts, tmp_path / "b", settings, GUIDED)
     assert digest_files_in(resumed) == digest_files_in(unbroken)
 
 
 def test_loss_is_the_stock_models_on_the_target_alone(language_model):
-    generator = Generator.from_pretrained(language_model, ["a"]).eval()
+    generator = PieceGenerator.from_pretrained(language_model, ["a"]).eval()
     end, stock = generator.vocabulary.end, generator.language_model
     examples = [Example([5, 6, 7], [8, 9, end]), Example([5], [9, 10, 11, 8, end])]
     settings = FineTuning(**toy.fine_tuning(language_model, batch_size=2))
@@ -143,7 +149,7 @@ def test_loss_is_the_stock_models_on_the_target_alone(language_model):
 
 
 def test_words_come_back_from_pieces(language_model):
-    vocabulary = Generator.from_pretrained(language_model, ["a"]).vocabulary
+    vocabulary = PieceGenerator.from_pretrained(language_model, ["a"]).vocabulary
     words = ["the", "tea", "is", "n't", "_num_", "zoë", "😡", "soup", "'", "...", "a-a", "."]
     assert (
         decode(vocabulary, vocabulary.encode(words), find_respellings(vocabulary, words)) == words

@@ -9,12 +9,13 @@ import torch
 import tst as library
 from tests import own_text, toy
 from tests.command import tst
+from tst.attributes.classifier_training import train_classifier
 from tst.errors import TstError
 from tst.storage.model_folder import read_model
+from tst.training.budget import Budget
 from tst.training.devices import find_device
 from tst.training.hardware import Hardware, using
 from tst.training.schedule import FineTuning
-from tst.workflow.train_classifier import train_classifier
 
 TWO = Hardware(device="cpu", processes=2)
 ABSENT = [name for name in ("cuda", "mps") if not getattr(torch, name).is_available()]
@@ -46,7 +47,9 @@ def test_falling_back_on_the_cpu_is_announced_once(device, announcements):
 def test_two_processes_write_one_model_and_one_progress_bar(artefacts, bert, tmp_path, capsys):
     settings = FineTuning(**toy.fine_tuning(bert, steps=4, validate_every=2))
     with using(TWO):
-        train_classifier(artefacts["tokens"], settings, 0, tmp_path / "work", tmp_path / "out")
+        train_classifier(
+            artefacts["tokens"], Budget(settings), 0, tmp_path / "work", tmp_path / "out"
+        )
     assert read_model(tmp_path / "out").scores["step"] in (2, 4)
     assert {path.name for path in tmp_path.iterdir()} == {"work", "out"}
     assert [path for path in (tmp_path / "work").iterdir() if path.suffix != ".lock"] == []
@@ -56,7 +59,9 @@ def test_two_processes_write_one_model_and_one_progress_bar(artefacts, bert, tmp
 def test_a_fault_in_two_processes_is_one_plain_error(artefacts, bert, tmp_path, capsys):
     settings = FineTuning(**toy.fine_tuning(bert, batch_size=1))
     with using(TWO), pytest.raises(TstError, match="2 processes cannot share a batch_size of 1"):
-        train_classifier(artefacts["tokens"], settings, 0, tmp_path / "work", tmp_path / "out")
+        train_classifier(
+            artefacts["tokens"], Budget(settings), 0, tmp_path / "work", tmp_path / "out"
+        )
     assert "Traceback" not in capsys.readouterr().err
 
 

@@ -13,13 +13,14 @@ from tests.command import tst
 from tests.full_disk import room_for
 from tests.project import Project, make_project, stages_run, tiny_params
 from tests.waiting import wait_until
+from tst.attributes.classifier_training import train_classifier
 from tst.config import read_yaml
 from tst.errors import TstError
 from tst.storage.digests import digest_files_in
 from tst.storage.files import write_json
+from tst.training.budget import Budget
 from tst.training.schedule import FineTuning
-from tst.training.watchdog import has_ended
-from tst.workflow.train_classifier import train_classifier
+from tst.watchdog import has_ended
 
 STAGE = "train_classifier@demo"
 RATE = "profiles.quick.classifier.learning_rate"
@@ -31,7 +32,7 @@ def test_tst_train_goes_on_after_a_kill_to_the_same_model(own_files, tmp_path, m
     command += f" --device cpu --out {tmp_path}/"
     assert tst(command + "whole").status == 0
     with subprocess.Popen([sys.executable, "-m", "tst", *f"{command}broken".split()]) as killed:
-        wait_until(lambda: any(tmp_path.glob("cache/training/*/checkpoints/b-gst-*/state.*")))
+        wait_until(lambda: any(tmp_path.glob("cache/training/*/.checkpoints/*/b-gst-*/state.*")))
         killed.kill()
     outcome = tst(command + "broken")
     assert "b-gst: resuming from step" in outcome.error
@@ -46,18 +47,26 @@ def test_only_the_same_training_resumes(artefacts, bert, tmp_path, capsys, chang
     # The checkpoint stays, because the model cannot be saved.
     out.write_text("in the way")
     with pytest.raises(TstError):
-        train_classifier(tokens, FineTuning(**settings), seed, tmp_path / "work", out)
+        train_classifier(tokens, Budget(FineTuning(**settings)), seed, tmp_path / "work", out)
     out.unlink()
     settings["warmup"] += 0.1 * (change == "settings")
     if change == "data":
         write_json(tokens / "train.json", {s: lines[1:] for s, lines in toy.CORPUS.items()})
-    train_classifier(tokens, FineTuning(**settings), int(change == "seed"), tmp_path / "work", out)
+    train_classifier(
+        tokens, Budget(FineTuning(**settings)), int(change == "seed"), tmp_path / "work", out
+    )
     assert ("resuming" in capsys.readouterr().out) == (change is None)
 
 
 def test_a_disk_that_fills_while_a_model_is_saved_spares_the_earlier_one(artefacts, bert, tmp_path):
     out, work = tmp_path / "out", tmp_path / "work"
-    arguments = artefacts["tokens"], FineTuning(**toy.fine_tuning(bert, steps=2)), 0, work, out
+    arguments = (
+        artefacts["tokens"],
+        Budget(FineTuning(**toy.fine_tuning(bert, steps=2))),
+        0,
+        work,
+        out,
+    )
     out.write_text("in the way")
     with pytest.raises(TstError):
         train_classifier(*arguments)
@@ -94,6 +103,7 @@ def train(project):
         return set(project.root.glob(".checkpoints/demo/*/state.safetensors"))
 
     def train(until=None):
+        project.run("dvc repro check@demo")
         earlier, dvc = checkpoints(), project.start("repro", "--single-item", STAGE)
         started.append(psutil.Process(dvc.pid))
         is_there = until or (lambda: checkpoints() - earlier)
@@ -124,41 +134,41 @@ def test_trainers_end_with_dvc_and_the_next_run_resumes(project, train, processe
     train(until=lambda: "resuming from step" in output(project))
 
 
-def test_an_edit_fails_the_stage_and_leaves_the_lock_file_alone(project, train):
+def test_an_edit_to_its_code_fails_the_stage_and_leaves_the_lock_file_alone(project, train):
     locked = (project.root / "dvc.lock").read_bytes()
     dvc, _ = train()
-    project.set("profiles.cpu.classifier.learning_rate", 0.5)
-    project.set(RATE, 0.01)
-    assert dvc.wait(300) != 0
-    assert "profiles.quick.classifier changed while" in output(project)
-
-    project.run("git checkout params.yaml")
-    dvc, _ = train(until=lambda: "resuming from step" in output(project))
     project.edit("tst/training/loop.py")
     assert dvc.wait(300) != 0
     assert "tst/training/loop.py changed while" in output(project)
     assert (project.root / "dvc.lock").read_bytes() == locked
-
     train()
     assert "resuming" not in output(project)
 
 
+def test_a_stage_refuses_parameters_other_than_those_that_dvc_would_record(project):
+    locked = (project.root / "dvc.lock").read_bytes()
+    project.set(RATE, 0.01)
+    printed = project.run(f"dvc repro --single-item {STAGE}", succeeds=False)
+    assert f"params.yaml has changed for {STAGE} since it was checked" in printed
+    assert (project.root / "dvc.lock").read_bytes() == locked
+
+
 def test_a_lock_file_cut_by_a_kill_costs_no_training(project):
     project.set("corpora.demo.steps.classifier", 3)
-    project.run(f"dvc repro --single-item {STAGE}")
+    project.run(f"dvc repro {STAGE}")
     trained = digest_files_in(project.root / "models")
     os.truncate(project.root / "dvc.lock", 200)
-    assert stages_run(project.run(f"git checkout dvc.lock && dvc repro -s {STAGE}")) == set()
+    assert STAGE not in stages_run(project.run(f"git checkout dvc.lock && dvc repro {STAGE}"))
     assert digest_files_in(project.root / "models") == trained
     assert STAGE in read_yaml(project.root / "dvc.lock")["stages"]
 
 
 @pytest.mark.parametrize("way", ["--temp", "--queue"])
 def test_an_experiment_imports_its_own_copy_of_the_library(project, way):
-    with (project.root / "tst/workflow/train_classifier.py").open("a") as file:
+    with (project.root / "tst/attributes/classifier_training.py").open("a") as file:
         file.write(f"open('{project.root}-imported', 'a').write(__file__ + '\\n')\n")
     changes = "-S corpora.demo.steps.classifier=3 -S seed=5"
-    project.run(f"dvc exp run {way} -n trial -s {STAGE} {changes}")
+    project.run(f"dvc exp run {way} -n trial {STAGE} {changes}")
     if way == "--queue":
         # DVC's worker may outlive the command, and would hold a pipe open for ever.
         project.run("dvc exp run --run-all > output.txt 2>&1 && dvc queue stop")

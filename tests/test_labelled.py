@@ -8,11 +8,11 @@ import logging
 import openpyxl
 import pytest
 
-from tst.corpus.holdout import hold_out
 from tst.corpus.labelled import read_labelled
 from tst.corpus.leaks import match_keys
+from tst.corpus.own import hold_out
 from tst.errors import TstError
-from tst.storage.decoding import read_user_lines
+from tst.tables.decoding import read_user_lines
 
 ROWS = [
     ['"Fine", said Zoë; twice', "1"],

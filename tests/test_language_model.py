@@ -7,9 +7,8 @@ import torch
 
 from tests import toy
 from tst.attributes.language_model import LanguageModel
-from tst.methods.editor.prefix_reader import PrefixReader
-from tst.methods.editor.proofreading import Proofreader
-from tst.methods.editor.ranking import Proofreading
+from tst.methods.editor.decoding import PrefixReader, Proofreader
+from tst.methods.editor.settings import Proofreading
 
 HAPPY = list(toy.CORPUS).index("happy")
 

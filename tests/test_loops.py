@@ -1,6 +1,6 @@
 import pytest
 
-from tst.text.loops import is_loop
+from tst.text.edits import is_loop
 
 
 @pytest.mark.parametrize(

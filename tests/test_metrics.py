@@ -13,8 +13,8 @@ from tst.evaluation.bleu import bleu_from, bleu_statistics
 from tst.evaluation.forms import natural_form, split_form
 from tst.evaluation.gleu import gleu_from, gleu_statistics
 from tst.evaluation.metrics import METRICS
+from tst.evaluation.neural_judges import SimilarityJudge
 from tst.evaluation.perplexity import FluencyJudge
-from tst.evaluation.similarity import SimilarityJudge
 from tst.evaluation.vader import vader_successes
 from tst.storage.files import read_lines
 

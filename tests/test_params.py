@@ -1,19 +1,23 @@
 import shutil
 
 import pytest
+from dvc.utils.hydra import apply_overrides
 
 from scripts.set_experiment import set_experiment
+from tests.own_text import default_params
 from tst.config import read_yaml
 from tst.errors import TstError
 from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
-from tst.storage.source_code import ROOT
-from tst.workflow.params import check_params
+from tst.storage.digests import ROOT
+from tst.workflow.checks import check_params
+from tst.workflow.params import DEFAULTS, Params, leaves
+from tst.workflow.workspace import Workspace
 
 REMOVED = object()
 
 
 def edited(key, value):
-    params = block = read_yaml(ROOT / "params.yaml")
+    params = block = default_params()
     params |= {
         "datasets": ["demo"],
         "profile": "quick",
@@ -21,11 +25,11 @@ def edited(key, value):
     }
     *parents, last = key.split(".")
     for parent in parents:
-        block = block[parent]
+        block = block.setdefault(parent, {})
     block[last] = value
     if value is REMOVED:
         del block[last]
-    return params
+    return Params(params)
 
 
 @pytest.mark.parametrize(
@@ -47,9 +51,8 @@ def edited(key, value):
         ("profiles.cpu.index.retriever", "bm25", "index.retriever: .*'tfidf', 'word-vectors'"),
         ("profiles.cpu.copy.train.steps", 1, "copy.train: unknown key 'steps'; none is taken"),
         ("profiles.cpu.bgst", {}, "profiles.cpu: unknown key 'bgst'; .*b-gst"),
-        ("profiles.quick.b-gst", REMOVED, "profiles.quick.b-gst: this key is required"),
-        ("profiles.cpu.head.share", REMOVED, "profiles.cpu.head.share: this key is required"),
-        ("corpora.demo", REMOVED, "corpora.demo: this key is required"),
+        ("corpora.demo.own", {"path": "data/x.csv"}, "own.path: data/x.csv must be inside corpora"),
+        ("corpora.demo.cpu_steps.gst", 3, "corpora.demo.cpu_steps: unknown key 'gst'"),
         ("corpora.demo.steps.copy", 3, "corpora.demo.steps: unknown key 'copy'; .*classifier"),
         ("profiles.quick.g-gst.transfer.attributes", {"good": "x"}, "'good'; .*negative, positive"),
         (
@@ -71,8 +74,59 @@ def test_a_fault_names_its_key_and_the_choices(key, value, message):
         check_params(edited(key, value))
 
 
-def test_a_method_that_does_not_run_needs_no_block():
-    assert "copy" not in check_params(edited("profiles.quick.copy", REMOVED)).profiles["quick"]
+@pytest.mark.parametrize(
+    "key",
+    [
+        "hardware",
+        "judges.neural",
+        "corpora.captions",
+        "profiles.paper",
+        "profiles.quick.b-gst",
+        "profiles.quick.language_model",
+        "profiles.cpu.head.share",
+    ],
+)
+def test_what_a_file_lacks_is_filled_in(key):
+    params, place = edited(key, REMOVED), key.split(".")
+    check_params(params)
+    expected = dict(leaves(Params({}).find(*place))) if len(place) < 4 else {(): 0.25}
+    found = dict(leaves(params.content))
+    assert {inner: found.get((*place, *inner)) for inner in expected} == expected
+
+
+def test_what_a_file_leaves_out_on_purpose_stays_out():
+    assert edited("profiles.quick.ale.sweep", {}).find("profiles", "quick", "ale", "sweep") == {}
+    assert Workspace(edited("corpora.demo.judges", {}), "demo").neural_judges.fluency_tuning
+    space = Workspace(edited("profiles.quick.classifier.mixed_precision", REMOVED), "demo")
+    assert not space.classifier_budget().settings.mixed_precision
+
+
+def test_the_defaults_are_the_projects_params():
+    ours, defaults = read_yaml(ROOT / "params.yaml"), read_yaml(DEFAULTS)
+    # `make` sets the others, and users add corpora.
+    ours["corpora"] = {name: one for name, one in ours["corpora"].items() if not one.get("own")}
+    for block in ("judges", "corpora", "profiles"):
+        assert ours[block] == defaults[block], "copy params.yaml to tst/workflow/defaults.yaml"
+
+
+@pytest.mark.parametrize("bit", range(10))
+@pytest.mark.parametrize("is_set", [0, 1])
+def test_dvc_exp_run_changes_exactly_the_keys_that_it_names(tmp_path, bit, is_set):
+    """For any two keys, one of these cases sets the first and leaves the second."""
+    path = shutil.copy(DEFAULTS, tmp_path / "params.yaml")
+    before = dict(leaves(read_yaml(path)))
+    assert 400 < len(before) <= 2**10
+    named = {key: -n for n, key in enumerate(before) if (n >> bit) % 2 == is_set}
+    # What `dvc exp run -S` calls. tests/test_pipeline.py runs the command itself.
+    apply_overrides(path, [f"{'.'.join(key)}={value}" for key, value in named.items()])
+    assert dict(leaves(read_yaml(path))) == before | named
+
+
+def test_dvc_exp_run_changes_one_effort_of_one_profile(tmp_path):
+    path, expected = shutil.copy(DEFAULTS, tmp_path / "params.yaml"), default_params()
+    apply_overrides(path, ["profiles.quick.editor.transfer.efforts.1.beams=9"])
+    expected["profiles"]["quick"]["editor"]["transfer"]["efforts"][1]["beams"] = 9
+    assert read_yaml(path) == expected
 
 
 def test_exponents_are_numbers(tmp_path):
@@ -110,13 +164,3 @@ def test_setting_the_experiment_changes_only_two_keys(tmp_path, monkeypatch, dat
     with pytest.raises(TstError, match="unknown dataset"):
         set_experiment("nowhere", "")
     assert path.read_text() == expected
-
-
-def test_a_file_without_hardware_is_given_the_defaults(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    lines = (ROOT / "params.yaml").read_text().splitlines(keepends=True)
-    earlier = "".join(line for line in lines if not line.startswith("hardware:"))
-    (tmp_path / "params.yaml").write_text(earlier)
-    set_experiment("", "")
-    added = "\nhardware: {device: auto, processes: 1}\n"
-    assert (tmp_path / "params.yaml").read_text() == earlier + added

@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from tst.corpus.benchmark import Direction
 from tst.evaluation.results import Results
 from tst.evaluation.rewrites import Rewrites
-from tst.report.formats import as_csv, as_latex, as_markdown
 from tst.report.page import mark_changes, render_page
-from tst.report.table import markdown_table
-from tst.report.tradeoff_plot import plot_tradeoff
+from tst.report.plots import plot_tradeoff
+from tst.report.tables import as_csv, as_latex, as_markdown, markdown_table
 
 
 @pytest.fixture

@@ -8,13 +8,10 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from tests import toy
-from tst.attributes.retrieval.index import ENCODERS, Index
-from tst.attributes.retrieval.search import nearest_rows
-from tst.attributes.retrieval.settings import IndexSettings
-from tst.attributes.retrieval.tfidf import TfidfEncoder
-from tst.attributes.retrieval.word_vectors import WordVectorEncoder
+from tst.attributes.encoders import WordVectorEncoder
+from tst.attributes.retrieval import ENCODERS, Index, TfidfEncoder, build_index, nearest_rows
+from tst.attributes.settings import IndexSettings
 from tst.errors import TstError
-from tst.workflow.index import build_index
 
 
 def unit_vectors(count, seed):

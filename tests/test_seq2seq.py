@@ -5,12 +5,11 @@ from hypothesis import strategies as st
 from torch import nn
 
 from tests import toy
-from tst.methods.parts import rewrite_in_parts
-from tst.methods.seq2seq.batch import Batch
+from tst.methods.seq2seq.decoding import spell_out
 from tst.methods.seq2seq.layers import Decoder, Memory
+from tst.methods.seq2seq.network import END, Batch, Vocabulary
 from tst.methods.seq2seq.settings import FromScratch
-from tst.methods.seq2seq.unknown_words import spell_out
-from tst.methods.seq2seq.vocabulary import END, Vocabulary
+from tst.methods.words import rewrite_in_parts
 
 VOCABULARY = Vocabulary(["the", "was", "good", "bad", "."])
 

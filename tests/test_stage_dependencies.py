@@ -1,4 +1,4 @@
-"""dvc.yaml must name exactly the code that each stage imports, and imports must point one way."""
+"""dvc.yaml must agree with the table of artefacts and cover the code that each stage runs."""
 
 import ast
 import json
@@ -7,9 +7,15 @@ import sys
 
 import pytest
 
+from stages.recipes import shared_inputs
+from stages.settings import stage_names
 from tst.config import read_yaml
-from tst.methods.registry import METHODS, find_method
-from tst.storage.source_code import ROOT, imported_files
+from tst.methods.registry import OUR_METHODS, find_method
+from tst.storage.digests import PLUMBING, ROOT, code_behind
+from tst.workflow.artefacts import FOR_METHODS, SHARED, artefacts_of, built_by, find_artefact
+from tst.workflow.building import modules_of
+from tst.workflow.params import Params
+from tst.workflow.workspace import Workspace
 
 STAGES = {
     name: stage.get("do", stage) for name, stage in read_yaml(ROOT / "dvc.yaml")["stages"].items()
@@ -17,7 +23,8 @@ STAGES = {
 LAYERS = [
     {"errors"},
     {"__init__"},
-    {"config", "text", "storage"},
+    {"config", "text", "storage", "watchdog"},
+    {"tables"},
     {"training", "corpus"},
     {"attributes"},
     {"methods", "evaluation"},
@@ -41,49 +48,97 @@ for module in sys.argv[1:]:
 """
 
 
-def module_of(stage):
-    python, flag, module, *_ = stage["cmd"].split()
+def listed(step, part, method="ale"):
+    """A stage's deps or outs, with {} for the dataset."""
+    names = [one if isinstance(one, str) else next(iter(one)) for one in STAGES[step].get(part, [])]
+    names = [name.replace("${item.method}", method) for name in names]
+    return [name.replace("${item.dataset}", "{}").replace("${item}", "{}") for name in names]
+
+
+def modules_run_by(step):
+    python, flag, script, *_ = STAGES[step]["cmd"].split()
     # Run as a file, a script in a queued experiment would import the original checkout's library.
     assert (python, flag) == ("python", "-m")
-    return module
+    return [script, *modules_of(*built_by(step))]
 
 
-def code_of(function):
-    return set(imported_files(function.partition(":")[0]))
+def covers(dep, path):
+    return f"{path}/".startswith(f"{dep}/")
 
 
-@pytest.mark.parametrize("name", STAGES)
-def test_a_stage_depends_on_exactly_what_it_imports(name):
-    imported, deps = imported_files(module_of(STAGES[name])), STAGES[name]["deps"]
-    covered = {path for path in imported for dep in deps if f"{path}/".startswith(f"{dep}/")}
-    assert set(imported) - covered == set(), "missing from deps"
-    assert {dep for dep in deps if dep.endswith(".py")} - covered == set(), "spare in deps"
+def test_the_stages_are_those_that_check_writes_settings_for():
+    names = stage_names(Workspace(Params({}, {("methods",): ["ale"]}), "demo"))
+    assert {name.partition(".")[0] for name in names} == set(STAGES) - {"check"}
+    for name in names:
+        assert listed(name.partition(".")[0], "deps")[0] == f"data/{{}}/settings/{name}.json"
+
+
+@pytest.mark.parametrize("name", [*SHARED, *(row for m in OUR_METHODS for row in artefacts_of(m))])
+def test_an_artefacts_stage_makes_it_and_depends_on_what_it_needs(name):
+    artefact = find_artefact(name)
+    step, _, method = artefact.stage.partition(".")
+    assert step in STAGES[step]["cmd"].replace(".", " ").split()
+    assert artefact.path in listed(step, "outs", method)
+    known = listed(step, "deps", method) + listed(step, "outs", method)
+    if method:
+        assert f"data/{{}}/recipes/{artefact.stage}.json" in known
+        known += [SHARED[needed].path for needed in shared_inputs(artefact.stage)]
+    assert [needed for needed in artefact.needs if find_artefact(needed).path not in known] == []
+
+
+@pytest.mark.parametrize("step", sorted({row.stage for row in SHARED.values()}))
+def test_a_building_stage_lists_no_data_that_the_table_does_not(step):
+    rows = [row for row in SHARED.values() if row.stage == step]
+    allowed = {row.path for row in rows} | {SHARED[one].path for row in rows for one in row.needs}
+    allowed |= {f"data/{{}}/{folder}/{step}.json" for folder in ("settings", "runs")}
+    data = [path for path in listed(step, "deps") + listed(step, "outs") if "{}" in path]
+    assert set(data) <= allowed
+
+
+def test_recipes_are_written_again_when_anything_that_a_method_may_use_changes():
+    assert {SHARED[name].path for name in FOR_METHODS} | {"tst"} <= set(listed("recipes", "deps"))
+
+
+@pytest.mark.parametrize("step", STAGES)
+def test_each_import_is_a_dependency_or_plumbing(step):
+    imported = code_behind(*modules_run_by(step))
+    deps = [dep for dep in listed(step, "deps") if dep.startswith(("tst", "stages"))]
+    assert [path for path in imported if not any(covers(dep, path) for dep in deps)] == []
+    if "tst" not in deps:
+        assert [dep for dep in deps if not any(covers(dep, path) for path in imported)] == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks after loading torch")
 def test_python_loads_no_file_that_the_analysis_missed():
-    modules = [module_of(stage) for stage in STAGES.values()]
-    for method in map(find_method, METHODS):
-        modules += [method.train.partition(":")[0], method.load.partition(":")[0]]
-    modules = list(dict.fromkeys(modules))
+    rows = [name for method in OUR_METHODS for name in artefacts_of(method)]
+    rows += [name for name, row in SHARED.items() if row.builder]
+    modules = list(dict.fromkeys(one.partition(":")[0] for one in modules_of(*rows)))
     output = subprocess.check_output([sys.executable, "-c", SHOW_LOADED_FILES, *modules], cwd=ROOT)
     for module, line in zip(modules, output.splitlines(), strict=True):
-        assert set(json.loads(line)) <= set(imported_files(module)), module
+        loaded = {path for path in json.loads(line) if not path.startswith(PLUMBING)}
+        missed = loaded - set(code_behind(module))
+        assert [path for path in missed if not path.endswith("__init__.py")] == [], module
 
 
-def test_training_depends_on_no_decoding_no_registry_and_no_test_set():
-    training = code_of(find_method("b-gst").train) | set(STAGES["train"]["deps"])
-    for unrelated in (
-        "beam_search",
-        "rewriting",
-        "spelling",
-        "transfer_settings",
-        "registry",
-        "baselines",
-    ):
-        assert not [path for path in training if unrelated in path]
-    readers = {n for n, stage in STAGES.items() if any(d.endswith("/test") for d in stage["deps"])}
-    assert readers == {"assess_classifier", "published", "transfer", "evaluate", "analyse", "page"}
+def test_no_package_hides_code_in_its_init():
+    """Those files are no dependency."""
+    for path in [*ROOT.glob("tst/*/**/__init__.py"), ROOT / "stages/__init__.py"]:
+        assert len(ast.parse(path.read_bytes()).body) == 1, path
+
+
+@pytest.mark.parametrize("method", OUR_METHODS)
+def test_training_depends_on_no_decoding_plot_or_other_method(method):
+    paths = list(code_behind(*modules_of(f"trained.{method}")))
+    unrelated = ["decoding", "beam_search", "declaration", "passages", "typesetting", "report/"]
+    assert [path for path in paths if any(word in path for word in unrelated)] == []
+    own = find_method(method).load.split(".")[2]
+    packages = {path.split("/")[2] for path in paths if path.startswith("tst/methods/")}
+    assert packages <= {own, "seq2seq", "training.py", "words.py"}
+
+
+def test_only_stages_that_score_read_the_test_set():
+    readers = {step for step in STAGES if "data/{}/test" in listed(step, "deps")}
+    assert readers == {"assess_classifier", "transfer", "evaluate", "report"}
 
 
 def test_imports_point_one_way():

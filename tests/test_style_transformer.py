@@ -6,12 +6,14 @@ import torch
 from tests import toy
 from tst.errors import TstError
 from tst.methods.model import Model
-from tst.methods.seq2seq.batch import Batch
-from tst.methods.seq2seq.vocabulary import END
-from tst.methods.style_transformer.losses import Adversaries, Lesson
-from tst.methods.style_transformer.noise import WordSwapper
-from tst.methods.style_transformer.train_settings import AdversarialTraining
-from tst.methods.style_transformer.training import AdversarialTask
+from tst.methods.seq2seq.network import END, Batch
+from tst.methods.style_transformer.settings import AdversarialTraining
+from tst.methods.style_transformer.training import (
+    AdversarialTask,
+    Adversaries,
+    StyledBatch,
+    WordSwapper,
+)
 from tst.training.checkpoints import read_checkpoint
 
 DISCRIMINATORS = ["multi-class", "conditional"]
@@ -70,7 +72,7 @@ def untrained(**changes):
     torch.manual_seed(0)
     network = Adversaries(AdversarialTraining(**adversarial(**changes)), 12, [[[2]], [[5]], [[7]]])
     x = Batch.of([[2, 3, 4], [5, 6]], torch.device("cpu"))
-    return network.double(), Lesson(x, torch.tensor([0, 1]), torch.tensor([2, 2]))
+    return network.double(), StyledBatch(x, torch.tensor([0, 1]), torch.tensor([2, 2]))
 
 
 @pytest.mark.parametrize("discriminator", DISCRIMINATORS)
@@ -130,7 +132,7 @@ def test_a_nan_stops_the_run_and_keeps_the_last_checkpoint(artefacts, tmp_path, 
     monkeypatch.setattr(AdversarialTask, "losses", poisoned)
     settings = adversarial(steps=8, pretraining_steps=2, validate_every=4)
     with pytest.raises(TstError, match="diverged at step 6"):
-        toy.train_method("style-transformer", artefacts, tmp_path, settings, {})
+        toy.train_method("style-transformer", artefacts, tmp_path, settings, {"ratio": 1.0})
     (checkpoint,) = (path for path in (tmp_path / "work").iterdir() if path.is_dir())
     kept = read_checkpoint(checkpoint)
     assert kept.progress.step == 4

@@ -5,7 +5,7 @@ import pytest
 
 from tests.command import tst
 from tst.storage.files import read_json, write_lines
-from tst.survey.agreement import agreement
+from tst.survey.tally import agreement
 
 MAKE = "survey make ours.txt theirs.txt --source source.txt --to formal --items 10"
 

@@ -11,8 +11,7 @@ import tst as library
 from tests import own_text, toy
 from tests.command import tst
 from tst.storage.digests import digest_files_in
-from tst.storage.files import read_json, write_lines
-from tst.workflow.budget import fit_budget
+from tst.storage.files import read_json, read_lines, write_lines
 
 
 @pytest.fixture(autouse=True)
@@ -34,11 +33,14 @@ def test_training_ends_with_scores_rewrites_and_a_described_folder(own_model):
 @pytest.mark.parametrize("method", ["copy", "template", "ale", "b-gst", "g-gst", None])
 def test_every_method_trains_and_spares_names_and_numbers(own_files, method):
     model = library.train(
-        own_files / "data.csv", "model", method=method, params=own_files / "params.yaml"
+        own_files / own_text.data_for(method),
+        "model",
+        method=method,
+        params=own_files / "params.yaml",
     )
     rewrite = model.transfer(own_text.HARD, "happy", source="angry", strength=1)
     assert [part for part in own_text.SURVIVORS if part not in rewrite] == []
-    assert (rewrite == own_text.HARD) == (method == "copy") or method == "template"
+    assert (rewrite == own_text.HARD) == (method == "copy")
 
 
 @pytest.mark.parametrize(
@@ -49,6 +51,12 @@ def test_every_method_trains_and_spares_names_and_numbers(own_files, method):
         ([], "--method gst", "unknown method 'gst'"),
         ([], "--profile fast", "unknown profile 'fast'; choose from: quick"),
         ([], "--seed -1", "seed must be between"),
+        ([], "--set editor.train.stepz=5", "editor.train: unknown key 'stepz'; .*steps"),
+        ([], "--set editr.train.steps=5", "Cannot set editr.train.steps: unknown key 'editr'"),
+        ([], "--set editor.train.steps=many", "editor.train.steps: .*valid integer"),
+        ([], "--set editor.train.steps", "write KEY=VALUE"),
+        ([], "--set 'seed=[1'", "not valid YAML"),
+        ([], "--set profiles=3", "profiles"),
         ([], "--out data.csv", "Will not overwrite data.csv"),
         ([], "--out .", "Will not overwrite ."),
         ([], "--out data.csv/model", "Cannot write data.csv/model"),
@@ -100,7 +108,9 @@ def test_a_damaged_foreign_or_newer_folder_is_refused(own_model, tmp_path, damag
     assert message in tst("transfer model --to happy").error
 
 
-@pytest.mark.parametrize(("sentences", "steps"), [(100, 60), (4000, 500), (1_000_000, 900)])
-def test_the_budget_follows_the_corpus(sentences, steps):
-    fitted = fit_budget(toy.fine_tuning("any", steps=900, batch_size=32), sentences)
-    assert fitted["steps"] == steps
+def test_steps_that_are_set_reach_the_training_loop(own_files, tmp_path):
+    # Far more than four passes over this corpus, which is what a default would be cut to.
+    options = f"--method b-gst --params {own_files}/params.yaml --set b-gst.train.batch_size=100"
+    outcome = tst(f"train {own_files}/data.csv --out model {options} --set b-gst.train.steps=70")
+    assert "b-gst: 70 steps, from profiles.cpu.b-gst.train.steps" in outcome.error
+    assert read_lines(tmp_path / "model/trained/curve.csv")[-1].startswith("70,")

@@ -7,7 +7,7 @@ from torch import nn
 
 from tests.full_disk import room_for
 from tst.errors import TstError
-from tst.training import loop, precision
+from tst.training import devices, loop
 from tst.training.batches import BalancedBatches, batches_by_length
 from tst.training.checkpoints import claim_checkpoints, read_progress
 from tst.training.loop import fit, make_adamw
@@ -78,7 +78,7 @@ def test_a_resumed_run_equals_an_unbroken_one(
 
 
 def test_mixed_precision_follows_full_precision_closely(tmp_path, monkeypatch):
-    monkeypatch.setattr(precision, "multiplies_bfloat16", lambda device: True)
+    monkeypatch.setattr(devices, "multiplies_bfloat16", lambda device: True)
     curves = [
         fit(Regression(), SCHEDULE.model_copy(update={"mixed_precision": mixed}), 0, folder, "test")
         for mixed, folder in ((False, tmp_path / "full"), (True, tmp_path / "mixed"))

@@ -16,8 +16,8 @@ import pytest
 import tst as library
 from tests import own_text, toy
 from tests.command import tst
+from tst.storage.digests import ROOT
 from tst.storage.files import write_lines
-from tst.storage.source_code import ROOT
 
 HAPPY = {f"The soup was {word}." for word in toy.ADJECTIVES["happy"]}
 

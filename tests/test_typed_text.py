@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from tst.text.edits import find_edits
 from tst.text.protection import Sentence, count_plain_words
-from tst.text.sentences import split_sentences
-from tst.text.spacing import usual_spacing
+from tst.text.sentences import split_sentences, usual_spacing
 from tst.text.tokens import tokenize, words_of
 from tst.text.typesetting import apply_edits
 

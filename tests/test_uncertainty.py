@@ -4,7 +4,7 @@ from scipy.stats import binom, binomtest
 
 from tst.evaluation.bootstrap import interval, p_value, resample
 from tst.evaluation.metrics import METRICS
-from tst.evaluation.seeds import summarise_seeds
+from tst.evaluation.results import summarise_seeds
 
 
 def resampled(successes):

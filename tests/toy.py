@@ -3,9 +3,11 @@
 from itertools import product
 from statistics import fmean
 
-from tst.workflow.package import FOR_TYPED_TEXT, package
-from tst.workflow.recipe import write_recipes
-from tst.workflow.train import train
+from tst.config import parse
+from tst.methods import training
+from tst.methods.model import package
+from tst.methods.registry import find_method
+from tst.training.budget import Budget
 
 ADJECTIVES = {
     "angry": ["vile", "foul", "grim"],
@@ -112,12 +114,25 @@ def from_scratch(**changes):
     } | changes
 
 
+def train_weights(name, artefacts, settings, checkpoints, out):
+    method = find_method(name)
+    inputs = {needed: artefacts[needed] for needed in method.inputs}
+    budget = Budget(parse(method.train_settings, settings, name))
+    training.train_method(inputs, name, method.train, budget, 0, checkpoints, out)
+
+
+def package_method(name, trained, artefacts, transfer_settings, out):
+    method = find_method(name)
+    parts = {part: artefacts[part] for part in method.parts if part in artefacts}
+    package(
+        parts | {"trained": trained}, parse(method.transfer_settings, transfer_settings, name), out
+    )
+    return out
+
+
 def train_method(name, artefacts, folder, settings, transfer_settings):
-    write_recipes(name, artefacts, None, folder / "train.json", folder / "transfer.json")
-    train(name, folder / "train.json", artefacts, settings, 0, folder / "work", folder / "trained")
-    extras = tuple(name for name in FOR_TYPED_TEXT if name in artefacts)
-    package(folder / "trained", artefacts, transfer_settings, folder / "model", extras=extras)
-    return folder / "model"
+    train_weights(name, artefacts, settings, folder / "work", folder / "trained")
+    return package_method(name, folder / "trained", artefacts, transfer_settings, folder / "model")
 
 
 def share_transferred(model, target):

@@ -6,11 +6,14 @@ from tst.errors import TstError
 
 # By name, so that importing any part of tst loads no more than that part.
 _PUBLIC = {
+    "Method": "tst.methods.interface:Method",
+    "Settings": "tst.config:Settings",
+    "TrainingJob": "tst.methods.interface:TrainingJob",
     "evaluate": "tst.api.evaluation:evaluate",
     "load": "tst.api.model:load",
     "train": "tst.api.training:train",
 }
-__all__ = ["TstError", "evaluate", "load", "train"]
+__all__ = ["Method", "Settings", "TrainingJob", "TstError", "evaluate", "load", "train"]
 
 
 def __getattr__(name: str) -> object:

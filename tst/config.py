@@ -45,6 +45,17 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return content
 
 
+def parse_setting(text: str) -> tuple[str, Any]:
+    """Return the key and the value in `KEY=VALUE`. The value is read as YAML."""
+    key, equals, value = text.partition("=")
+    if not (key.strip() and equals):
+        raise TstError(f"Cannot set {text!r}: write KEY=VALUE, such as editor.train.steps=500.")
+    try:
+        return key.strip(), YAML(typ="safe", pure=True).load(value)
+    except YAMLError as error:
+        raise TstError(f"Cannot set {key}: {value!r} is not valid YAML. Quote it.") from error
+
+
 def parse(kind: type[T], value: Any, key: str) -> T:
     """Validate `value`, which stands at the dotted `key`."""
     try:

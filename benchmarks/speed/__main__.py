@@ -11,7 +11,7 @@ from benchmarks.speed.race import Track
 from stages.stage import PARAMS, Stage, plain_errors
 from tst.config import describe_unknown, read_yaml
 from tst.errors import TstError
-from tst.report.table import markdown_table
+from tst.report.tables import markdown_table
 from tst.training.hardware import Hardware, using
 
 BENCHMARKS = {

@@ -11,15 +11,12 @@ from benchmarks.speed.race import Scores, Track, Work, race, tabulate
 from tst.config import parse
 from tst.corpus.splits import read_tokenized_split, sample_each_style
 from tst.methods.ale.network import LatentModel
-from tst.methods.ale.train_settings import AutoencoderTraining
+from tst.methods.ale.settings import AutoencoderTraining
 from tst.methods.interface import TRAINED
-from tst.methods.seq2seq.batch import Batch
 from tst.methods.seq2seq.layers import Memory
-from tst.methods.seq2seq.network import EncoderDecoder
-from tst.methods.seq2seq.saving import load_vocabulary, load_weights
-from tst.methods.style_transformer.generator import Generator
-from tst.methods.style_transformer.soft_sampling import sample_softly
-from tst.methods.style_transformer.train_settings import AdversarialTraining
+from tst.methods.seq2seq.network import Batch, EncoderDecoder, load_vocabulary, load_weights
+from tst.methods.style_transformer.network import StyleGenerator, sample_softly
+from tst.methods.style_transformer.settings import AdversarialTraining
 from tst.storage.model_folder import read_model
 
 _BATCHES = 8
@@ -86,7 +83,7 @@ def _sample(track: Track, recomputes: bool) -> Work:
     settings, words, styles, batches = _open(track, "style-transformer")
     sizes = parse(AdversarialTraining, settings, "train")
     folder = track.artefact("style-transformer") / TRAINED
-    generator = load_weights(Generator(sizes, words, styles), folder)
+    generator = load_weights(StyleGenerator(sizes, words, styles), folder)
     memories = [generator.read_words(x, generator.styles[[0] * len(x.ids)]) for x in batches]
     generator.requires_grad_(True)
     if recomputes:

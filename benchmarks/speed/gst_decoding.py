@@ -13,7 +13,7 @@ from benchmarks.speed.race import Scores, Track, Work, race, tabulate
 from tst.attributes.deletion import read_deletions
 from tst.corpus.splits import sample_each_style
 from tst.methods.gst.beam_search import EXTRA_TOKENS, search
-from tst.methods.gst.network import Generator
+from tst.methods.gst.network import PieceGenerator
 from tst.methods.interface import TRAINED
 from tst.storage.files import read_json
 from tst.storage.model_folder import read_model
@@ -40,11 +40,11 @@ def measure(track: Track) -> Scores:
     return scores
 
 
-def _load(track: Track) -> tuple[Generator, Rows, set[int]]:
+def _load(track: Track) -> tuple[PieceGenerator, Rows, set[int]]:
     """The generator, dev prompts of a few typical lengths, and the pieces that it may write."""
     folder = track.artefact("b-gst") / TRAINED
     styles = read_model(folder).styles
-    generator = Generator.load(folder, styles)
+    generator = PieceGenerator.load(folder, styles)
     vocabulary, dev = generator.vocabulary, read_deletions(track.artefact("contents") / "dev.json")
     every = [
         vocabulary.blind_prompt(styles[styles.index(style) - 1], one.content)
@@ -73,7 +73,9 @@ def _as_stock_model(track: Track, is_cut: bool) -> tuple[Any, list[int], Rows, i
     loaded, prompts, pieces = _load(track)
     vocabulary = loaded.vocabulary
     folder = track.artefact("b-gst") / TRAINED
-    model = Generator.from_pretrained(folder / "network", []).language_model.requires_grad_(False)
+    model = PieceGenerator.from_pretrained(folder / "network", []).language_model.requires_grad_(
+        False
+    )
     inputs = torch.cat([model.get_input_embeddings().weight, loaded.added_inputs.detach()])
     written = [*sorted(pieces), vocabulary.end]
     outputs, bias = torch.zeros_like(inputs), torch.full((len(inputs),), -1e9)

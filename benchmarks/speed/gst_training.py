@@ -14,15 +14,13 @@ from transformers import (
 from benchmarks.speed.profiling import billions_of_operations, percent_multiplying
 from benchmarks.speed.race import Scores, Track, Work, race, tabulate
 from tst.attributes.deletion import read_deletions
-from tst.methods.gst.examples import Example, make_examples
-from tst.methods.gst.network import Generator
-from tst.methods.gst.training import ReconstructionTask
-from tst.methods.gst.vocabulary import Vocabulary
+from tst.methods.gst.network import PieceGenerator, PieceVocabulary
+from tst.methods.gst.training import Example, ReconstructionTask, make_examples
 from tst.methods.interface import TRAINED
 from tst.storage.model_folder import read_model
 from tst.training.batches import BalancedBatches
+from tst.training.devices import multiplies_bfloat16
 from tst.training.loop import Run
-from tst.training.precision import multiplies_bfloat16
 from tst.training.schedule import FineTuning
 
 _BATCHES, _CHOSEN_FROM = 4, 50
@@ -52,7 +50,7 @@ def _settings(track: Track) -> FineTuning:
     return FineTuning(**{key: value for key, value in used.items() if key != "seed"})
 
 
-def _examples(track: Track, vocabulary: Vocabulary) -> list[list[Example]]:
+def _examples(track: Track, vocabulary: PieceVocabulary) -> list[list[Example]]:
     sentences, limit = read_deletions(track.artefact("contents") / "train.json"), _settings(track)
     groups = make_examples(vocabulary, sentences, None).values()
     return [[one for one in group if one.length <= limit.max_tokens] for group in groups]
@@ -71,7 +69,7 @@ def _ours(track: Track, mixed_precision: bool) -> Work:
     changes = {"mixed_precision": mixed_precision, "steps": _CHOSEN_FROM}
     settings = _settings(track).model_copy(update=changes)
     styles = read_model(track.artefact("b-gst")).styles
-    generator = Generator.from_pretrained(settings.model, styles, settings.dropout)
+    generator = PieceGenerator.from_pretrained(settings.model, styles, settings.dropout)
     if settings.freeze_embeddings:
         generator.freeze_embeddings()
     examples = _examples(track, generator.vocabulary)
@@ -91,7 +89,7 @@ def _stock(track: Track) -> Work:
     model = AutoModelForCausalLM.from_pretrained(settings.model)
     tokenizer = AutoTokenizer.from_pretrained(settings.model)
     tokenizer.pad_token = tokenizer.unk_token
-    vocabulary = Vocabulary(tokenizer, model.config.vocab_size, styles)
+    vocabulary = PieceVocabulary(tokenizer, model.config.vocab_size, styles)
     model.resize_token_embeddings(vocabulary.piece_count + vocabulary.added_count)
     rows = [
         {"input_ids": one.prompt + one.target, "labels": [-100] * len(one.prompt) + one.target}

@@ -10,19 +10,17 @@ from functools import partial
 import numpy as np
 
 from benchmarks.speed.race import Scores, Track, Work, race, tabulate
-from tst.attributes.settings import SalienceSettings
 from tst.corpus.catalog import find_dataset
+from tst.corpus.download import download_dataset
 from tst.corpus.upstream import read_upstream
 from tst.storage.files import write_lines
-from tst.workflow.count_markers import count_markers
-from tst.workflow.download import download_dataset
-from tst.workflow.prepare import prepare
-from tst.workflow.recipe import write_recipes
-from tst.workflow.tokenize import tokenize_splits
-from tst.workflow.train import train
+from tst.workflow.artefacts import SHARED
+from tst.workflow.building import build
+from tst.workflow.params import Params
+from tst.workflow.workspace import Workspace
 
 _SOURCE, _GENDER_LINES = "political-small", 2_700_000
-_SALIENCE = SalienceSettings(threshold=5, markers_per_style=10_000)
+_RAW = SHARED["raw"].path.format(_SOURCE)
 
 
 def measure(track: Track) -> Scores:
@@ -38,26 +36,22 @@ def _measure(track: Track, sizes: list[int], turns: int) -> Scores:
     dataset, random = find_dataset(_SOURCE), np.random.default_rng(0)
     download_dataset(dataset, track.scratch / "raw")
     for size in sizes:
-        shutil.copytree(track.scratch / "raw", track.scratch / str(size) / "raw")
+        shutil.copytree(track.scratch / "raw", track.scratch / str(size) / _RAW)
     for (file,) in dataset.train.values():
         real = [line.split() for line in read_upstream(track.scratch / "raw", file)]
         for size in sizes:
             pairs = random.integers(len(real), size=(size // len(dataset.train), 2)).tolist()
             joined = (real[a][: len(real[a]) // 2] + real[b][len(real[b]) // 2 :] for a, b in pairs)
-            write_lines(track.scratch / str(size) / "raw" / file.location, map(" ".join, joined))
+            write_lines(track.scratch / str(size) / _RAW / file.location, map(" ".join, joined))
     rivals = {f"{size:,} lines": partial(_prepare_and_index, track, size) for size in sizes}
     return tabulate(race(rivals, turns, warm_up=False))
 
 
 def _prepare_and_index(track: Track, size: int) -> Work:
-    folder = track.scratch / str(size)
-    made, text = {name: folder / name for name in ("tokens", "markers")}, folder / "text"
+    space = Workspace(Params({}), _SOURCE, track.scratch / str(size))
 
     def work() -> None:
-        prepare(find_dataset(_SOURCE), folder / "raw", text, folder / "test", folder / "counts")
-        tokenize_splits(text, made["tokens"], folder / "statistics")
-        count_markers(made["tokens"], _SALIENCE, made["markers"])
-        write_recipes("template", made, None, folder / "recipe", folder / "unused")
-        train("template", folder / "recipe", made, {}, 0, folder / "work", folder / "index")
+        for name in ("text", "tokens", "markers", "trained.template"):
+            build(space, name)
 
     return work

@@ -25,6 +25,6 @@ def _transfer(track: Track, count: int) -> Work:
     order = np.resize(np.random.default_rng(0).permutation(len(lines)), count)
     table, out = track.scratch / f"{count}.csv", track.scratch / f"{count}-rewritten.csv"
     write_csv(table, [{"text": lines[i]} for i in order])
-    import_module("tst.methods.editor.rewriting")
+    import_module("tst.methods.editor.decoding")
     model, target = track.artefact("editor"), next(iter(by_style))
     return partial(transfer, model, target, table, out=out, device="cpu")

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from stages.stage import Stage
 from tst.errors import TstError
 from tst.training.hardware import Hardware, wanted_hardware
+from tst.workflow.artefacts import SHARED
 
 Scores = dict[str, dict[str, float]]
 Work = Callable[[], Any]
@@ -33,7 +34,7 @@ class Track:
     def artefact(self, name: str) -> Path:
         """A shared artefact of the pipeline, or a method's model."""
         stage = Stage(self.dataset)
-        path = stage.artefacts.get(name, stage.models / name)
+        path = stage.path(name if name in SHARED else f"model.{name}")
         if not path.exists():
             raise TstError(f"There is no {path}. Run make with this DATASET first.")
         return path

@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from benchmarks.speed.race import Scores, Track, Work, race, tabulate
-from tst.attributes.retrieval.search import Vectors, nearest_rows
-from tst.attributes.retrieval.tfidf import TfidfEncoder
+from tst.attributes.retrieval import TfidfEncoder, Vectors, nearest_rows
 from tst.corpus.splits import read_split
 
 _QUERIES, _SENTENCES = 1000, 100_000

@@ -1,16 +1,19 @@
-"""One model's rewrites of dev under several transfer settings, and their scores."""
+"""Rewrites a sample of dev under several transfer settings, and scores each."""
 
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
 import pandas as pd
 
-from tst.analysis.settings import Sweep
+from tst.analysis.settings import ProbeSettings, Sweep
 from tst.attributes.classifier import StyleClassifier
 from tst.corpus.benchmark import Direction
+from tst.corpus.splits import read_split, sample_each_style
+from tst.errors import TstError
+from tst.evaluation.metrics import Scorer
 from tst.evaluation.rewrites import Rewrites
-from tst.evaluation.scoring import Scorer
 from tst.methods.model import Model
 from tst.text.tokens import words_of
 
@@ -18,13 +21,27 @@ from tst.text.tokens import words_of
 DEFAULT = "default"
 
 
+def dev_directions(corpus: Path, settings: ProbeSettings, seed: int) -> list[Direction]:
+    """Return a sample of each style's dev sentences, once for every other style."""
+    dev = {}
+    for style, lines in read_split(corpus, "dev").items():
+        dev[style] = [line for line in lines if len(line.split()) >= settings.min_words]
+        if not dev[style]:
+            raise TstError(
+                f"No {style} dev sentence has {settings.min_words} words. Lower probe.min_words."
+            )
+    sample = sample_each_style(dev, settings.sentences_per_style, seed)
+    return [Direction(a, b, sample[a], references=[]) for a, b in permutations(sample, 2)]
+
+
 def run_sweep(
-    folder: Path, sweep: Sweep, directions: Sequence[Direction]
+    packaged: Model, sweep: Sweep, directions: Sequence[Direction]
 ) -> dict[str, list[Rewrites]]:
+    """Return the rewrites under each of the sweep's settings, and last under the model's own."""
     by_settings: dict[str, list[Rewrites]] = {}
     rows = {}
     for name, changes in [*sweep.changes.items(), (DEFAULT, {})]:
-        model = Model(folder, **changes)
+        model = packaged.with_settings(changes)
         key = model.settings.model_dump_json()
         if key not in by_settings:
             by_settings[key] = [

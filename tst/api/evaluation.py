@@ -9,28 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from tst.api.paths import StrPath
 from tst.api.sentence_sets import CatalogSet, OwnSet, Texts
 from tst.config import describe_unknown
-from tst.corpus.benchmark import Benchmark
-from tst.corpus.holdout import hold_out
+from tst.corpus.benchmark import PUBLISHED, SENTIMENTS, Benchmark
 from tst.corpus.labelled import read_labelled
 from tst.corpus.leaks import match_keys
+from tst.corpus.own import hold_out
 from tst.errors import TstError
 from tst.evaluation.comparison import assess_judges, compare, real_test_text
-from tst.evaluation.judges import Judges
-from tst.evaluation.metrics import METRICS
+from tst.evaluation.judges import Judges, cached_trainer
+from tst.evaluation.metrics import METRICS, Scorer
 from tst.evaluation.outputs import Rows, between_copy_and_reference
-from tst.evaluation.results import Results
-from tst.evaluation.row_names import PUBLISHED
-from tst.evaluation.scoring import Scorer
-from tst.evaluation.seeds import summarise_seeds
+from tst.evaluation.results import Results, summarise_seeds
 from tst.evaluation.settings import NeuralJudgeSettings
-from tst.evaluation.vader import SENTIMENTS
 from tst.report.page import render_page
-from tst.storage.files import write_text
+from tst.storage.files import StrPath, write_text
 from tst.training.hardware import Hardware, using
-from tst.workflow.cached_judges import cached_trainer
 
 # Its judge takes minutes to train.
 _ON_REQUEST = "corpus_perplexity"

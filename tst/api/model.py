@@ -1,15 +1,16 @@
-"""`tst.load`, and the model that it returns."""
+"""Opens a model folder for `tst.load`, and rewrites a user's texts with it."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, overload
 
-from tst.api.paths import StrPath
 from tst.config import describe_unknown
 from tst.errors import TstError
-from tst.methods.passages import PassageRewriter, Rewrite
-from tst.storage.limits import check_texts
-from tst.storage.tables import fold
+from tst.methods.interface import Rewrite
+from tst.methods.model import Model
+from tst.storage.files import StrPath
+from tst.tables.limits import check_texts
+from tst.tables.table import fold
 from tst.training.devices import find_device
 from tst.training.hardware import Hardware, using
 
@@ -25,8 +26,14 @@ class StyleModel:
         self._hardware = Hardware().on(device)
         find_device(self._hardware)
         with using(self._hardware):
-            self._passages = PassageRewriter(Path(path))
-        manifest = self._passages.model.manifest
+            self._model = Model(Path(path))
+            self._rewrite = self._model.rewrite
+            if self._model.declaration.word_level:
+                # Imported here, because its classifier's library takes seconds to load.
+                from tst.methods.passages import PassageRewriter
+
+                self._rewrite = PassageRewriter(self._model).rewrite
+        manifest = self._model.manifest
         self.styles: list[str] = manifest.styles
         self.method: str = manifest.kind
         self.scores: dict[str, float] = manifest.scores
@@ -59,7 +66,7 @@ class StyleModel:
         if not 0 <= strength <= 1:
             raise TstError(f"The strength must be between 0 and 1, not {strength}.")
         changes = {} if attributes is None else {"attributes": {target: attributes}}
-        if changes and not hasattr(self._passages.model.settings, "attributes"):
+        if changes and not hasattr(self._model.settings, "attributes"):
             raise TstError(f"Only g-gst takes attributes, and this model is {self.method}.")
         listed = [texts] if isinstance(texts, str) else list(texts)
         check_texts(listed)
@@ -67,7 +74,7 @@ class StyleModel:
         for start in range(0, len(listed), _TEXTS_PER_BATCH):
             batch = listed[start : start + _TEXTS_PER_BATCH]
             with using(self._hardware):
-                rewrites += self._passages.rewrite(batch, origin, target, strength, changes)
+                rewrites += self._rewrite(batch, origin, target, strength, changes)
         return rewrites
 
     @staticmethod

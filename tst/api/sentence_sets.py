@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tst.api.paths import StrPath
 from tst.config import describe_unknown
-from tst.corpus.benchmark import Benchmark, Direction
+from tst.corpus.benchmark import PUBLISHED, SENTIMENTS, Benchmark, Direction
 from tst.corpus.catalog import find_dataset
-from tst.corpus.upstream import read_test
+from tst.corpus.download import fetch_files
+from tst.corpus.splits import Splits
+from tst.corpus.upstream import clean_splits, fetch_published, read_test
 from tst.errors import TstError
-from tst.evaluation.judges import Judges
+from tst.evaluation.judges import Judges, cached_trainer
 from tst.evaluation.outputs import (
     Rows,
     between_copy_and_reference,
@@ -21,17 +22,13 @@ from tst.evaluation.outputs import (
     check_rewrites,
     read_systems,
 )
-from tst.evaluation.row_names import PUBLISHED
+from tst.evaluation.rewrites import Rewrites
 from tst.evaluation.settings import NeuralJudgeSettings
-from tst.evaluation.vader import SENTIMENTS
 from tst.storage.cache import cache_folder
-from tst.storage.decoding import read_user_lines
-from tst.storage.limits import check_texts
-from tst.storage.tables import fold
-from tst.workflow.cached_judges import Splits, cached_trainer
-from tst.workflow.download import fetch_files
-from tst.workflow.prepare import clean_splits
-from tst.workflow.published import fetch_published
+from tst.storage.files import StrPath
+from tst.tables.decoding import read_user_lines
+from tst.tables.limits import check_texts
+from tst.tables.table import fold
 
 # A file with one text per line, or the texts themselves.
 Texts = StrPath | Sequence[str]
@@ -74,7 +71,8 @@ class CatalogSet:
                 rows[prefix] = built_in[prefix]
             elif prefix in self.published:
                 system = prefix.removeprefix(PUBLISHED)
-                rows[prefix] = fetch_published(self.dataset, system, self.benchmark, self.raw)
+                outputs = fetch_published(self.dataset, system, self.benchmark, self.raw)
+                rows[prefix] = list(map(Rewrites, self.benchmark.directions, outputs))
             elif prefix.startswith(PUBLISHED):
                 raise TstError(describe_unknown("published system", prefix, self.published))
             else:

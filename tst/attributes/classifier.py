@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import torch
@@ -12,8 +13,7 @@ from tst.storage.model_folder import read_model
 from tst.text.tokens import Words
 from tst.training.batches import batches_by_length
 from tst.training.devices import choose_device
-from tst.training.inference import for_inference
-from tst.training.pretrained import load_network, load_tokenizer
+from tst.training.pretrained import for_inference, load_network, load_tokenizer
 from tst.training.schedule import FineTuning
 
 KIND = "delete-transformer"
@@ -41,6 +41,8 @@ class StyleClassifier:
         network = _load_network(settings.model, dropout=settings.dropout, num_labels=len(styles))
         network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
         max_tokens = min(settings.max_tokens, tokenizer.model_max_length)
+        if max_tokens < settings.max_tokens:
+            print(f"max_tokens is {max_tokens:,}, since {settings.model} can read no more.")
         return cls(network, tokenizer, styles, max_tokens)
 
     @classmethod
@@ -71,6 +73,13 @@ class StyleClassifier:
     def log_probabilities(self, sentences: Sequence[Words]) -> torch.Tensor:
         """(sentence, style)"""
         return self.classify_ids([pieces.ids for pieces in self.encode(sentences)])
+
+    def balanced_accuracy(self, by_style: dict[str, list[Words]]) -> float:
+        """Return the per cent of sentences that it gets right, each style weighing alike."""
+        return 100 * fmean(
+            (self.log_probabilities(by_style[style]).argmax(-1) == number).double().mean().item()
+            for number, style in enumerate(self.styles)
+        )
 
     def classify_ids(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:
         # Double precision keeps apart probabilities that are all close to one.

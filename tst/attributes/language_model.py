@@ -15,7 +15,7 @@ from tst.text.protection import is_specific
 from tst.text.tokens import Words
 from tst.training.batches import batches_by_length, pad
 from tst.training.devices import choose_device
-from tst.training.inference import for_inference
+from tst.training.pretrained import for_inference
 
 KIND = "language-model"
 # Word vectors start at unit length, which is too short for the LSTM and for sharp predictions.

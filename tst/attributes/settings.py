@@ -1,10 +1,12 @@
-"""Settings of the steps that find attributes."""
+"""The settings of the steps that find a style's words, delete them and retrieve others."""
 
 from typing import Literal
 
 from pydantic import Field
 
 from tst.config import Settings
+
+Retriever = Literal["tfidf", "word-vectors", "sentence-encoder"]
 
 
 class HeadSettings(Settings):
@@ -27,3 +29,10 @@ class DeleteSettings(Settings):
     sentences_per_style: int | None = Field(gt=0)
     # Training sentences that the classifier finds less likely to have their style are left out.
     min_confidence: float = Field(ge=0, lt=1)
+
+
+class IndexSettings(Settings):
+    retriever: Retriever
+    # The sentence encoder. Without `glove_file`, its input embeddings are the word vectors.
+    encoder: str
+    glove_file: str | None

@@ -50,7 +50,7 @@ def evaluate(
     """Score rewrites, on a benchmark or against your own sentences."""
     from tst.api import evaluation
     from tst.evaluation.results import as_parts
-    from tst.report.formats import FORMATS
+    from tst.report.tables import FORMATS
     from tst.storage.files import write_json
 
     for path, suffix in ((details, ".json"), (html, ".html")):

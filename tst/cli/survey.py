@@ -62,7 +62,7 @@ def tally(
 
 
 def _as_markdown(table: dict[str, dict[str, Any]]) -> str:
-    from tst.report.table import markdown_cells
+    from tst.report.tables import markdown_cells
 
     columns = list(table.values())
     rows = [

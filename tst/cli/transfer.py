@@ -32,7 +32,7 @@ def transfer(
     device: Device = None,
 ) -> None:
     """Rewrite text into a style."""
-    from tst.storage.records import TABLES
+    from tst.tables.records import TABLES
 
     file = None if file == Path("-") else file
     _check_files(model, file, out)
@@ -41,7 +41,7 @@ def transfer(
         raise TstError(f"Plain lines are written as plain lines, not as {out.suffix}. Use .txt.")
 
     from tst.api.model import load
-    from tst.workflow.rewrite_file import rewrite_lines, rewrite_table
+    from tst.api.rewrite_file import rewrite_lines, rewrite_table
 
     loaded = load(model, device=device or "auto")
     rewrite = partial(

@@ -1,9 +1,9 @@
 """The datasets: one YAML file each in `datasets/`, naming upstream files and their checksums."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tst.config import Settings, describe_unknown, parse, read_yaml
 from tst.errors import TstError
@@ -85,3 +85,21 @@ def _read_entry(name: str) -> dict[str, Any]:
     # Only a place for YAML anchors.
     entry.pop("repositories", None)
     return _read_entry(entry.pop("twin_of")) | entry if "twin_of" in entry else entry
+
+
+class OwnSource(Settings):
+    """A user's file, in place of an entry of the catalog."""
+
+    path: str
+    text_column: str | None = None
+    style_column: str | None = None
+    # Two columns that hold the same text in two styles, which their headers name.
+    pairs: list[str] | None = Field(default=None, min_length=2, max_length=2)
+    # Keeps its rewrites and examples out of git.
+    private: bool = True
+
+    @model_validator(mode="after")
+    def _has_one_layout(self) -> Self:
+        if self.pairs and (self.text_column or self.style_column):
+            raise ValueError("give either pairs, or a text column and a style column")
+        return self

@@ -1,20 +1,43 @@
-"""Fetches one catalog file from GitHub or from `TST_MIRROR`, and verifies it."""
+"""Fetches a dataset's files from GitHub, a mirror or the user's archive, and verifies them."""
 
 import hashlib
 import os
-from pathlib import Path
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 import requests
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
-from tst.corpus.catalog import CorpusFile
+from tst.corpus.catalog import CorpusFile, Dataset
+from tst.corpus.demo.generator import generate_demo
 from tst.errors import TstError
-from tst.storage.files import atomic_file
+from tst.storage.files import atomic_file, atomic_folder, write_lines
 
 UPSTREAM = "https://raw.githubusercontent.com"
 ATTEMPTS = 4
 TIMEOUT_SECONDS = 30
+
+
+def download_dataset(dataset: Dataset, out: Path) -> None:
+    with atomic_folder(out) as folder:
+        fetch_files(dataset, dataset.files, folder)
+
+
+def fetch_files(dataset: Dataset, files: Iterable[CorpusFile], folder: Path) -> None:
+    """A file that is there with the right checksum is not fetched again."""
+    demo = generate_demo() if dataset.synthetic else {}
+    for file in files:
+        path = folder / file.location
+        if dataset.synthetic:
+            write_lines(path, demo[file.path])
+        elif not file.repository:
+            copy_supplied(dataset.supplied_by, file.path, path)
+        elif not path.is_file() or blob_sha1(path.read_bytes()) != file.blob_sha1:
+            download(file, path)
 
 
 class _FetchError(Exception):
@@ -71,3 +94,39 @@ def _get(url: str) -> bytes:
         status = response.status_code
         raise _FetchError(f"HTTP {status}", may_pass=status >= 500 or status in (408, 429))
     return response.content
+
+
+def copy_supplied(variable: str, name: str, destination: Path) -> None:
+    """The file may lie at any depth. An archive's own paths are never written to."""
+    if not os.environ.get(variable):
+        raise TstError(
+            f"This corpus cannot be downloaded. Set {variable} to a folder, tar or zip archive "
+            f"that holds {name}."
+        )
+    origin = Path(os.environ[variable]).expanduser()
+    try:
+        contents = set(_read_all(origin, name))
+    except OSError as error:
+        raise TstError(f"Cannot read {origin} ({variable}): {error.strerror or error}.") from error
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise TstError(f"{origin} ({variable}) is not a whole tar or zip archive.") from error
+    if len(contents) != 1:
+        count = "different files named" if contents else "no"
+        raise TstError(f"{origin} ({variable}) holds {count} {name}.")
+    with atomic_file(destination) as partial:
+        partial.write_bytes(contents.pop())
+
+
+def _read_all(origin: Path, name: str) -> list[bytes]:
+    if origin.is_dir():
+        return [path.read_bytes() for path in origin.rglob(name)]
+    if zipfile.is_zipfile(origin):
+        with zipfile.ZipFile(origin) as zipped:
+            return [zipped.read(one) for one in zipped.namelist() if _is_named(one, name)]
+    with tarfile.open(origin) as tar:
+        files = [tar.extractfile(one) for one in tar if one.isfile() and _is_named(one.name, name)]
+        return [file.read() for file in files if file]
+
+
+def _is_named(member: str, name: str) -> bool:
+    return PurePosixPath(member).name == name

@@ -1,22 +1,21 @@
-"""A user's texts by style, from a table or from a folder with one text file per style."""
+"""Reads a user's texts by style, from a table or from a folder with one text file per style."""
 
 import logging
 from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tst.corpus.columns import (
-    MAX_STYLES,
-    STYLE_NAMES,
-    TEXT_NAMES,
-    find_style_column,
-    find_text_column,
-)
 from tst.errors import TstError
-from tst.storage.decoding import read_user_lines
-from tst.storage.limits import check_text_length
-from tst.storage.tables import fold, open_table
+from tst.tables.decoding import read_user_lines
+from tst.tables.limits import check_text_length
+from tst.tables.table import Table, fold, open_table
 
 _log = logging.getLogger(__name__)
+
+TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "message", "body")
+STYLE_NAMES = ("style", "label", "sentiment", "class", "tone", "category")
+MAX_STYLES = 50
+Cells = Sequence[list[str]]  # (row, column)
 
 
 def read_labelled(
@@ -47,6 +46,27 @@ def read_labelled(
     return dict(sorted(by_style.items()))
 
 
+def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
+    """Return each row's texts in the two `columns`, by style. The headers name the styles."""
+    styles = [fold(name) for name in columns]
+    if styles[0] == styles[1]:
+        raise TstError(f"Pairs need two different columns, not {columns[0]!r} twice.")
+    pairs, skipped = [], 0
+    with open_table(path, columns) as table:
+        places = [table.place_of(name) for name in columns]
+        for row in table.rows:
+            for place in places:
+                check_text_length(row.cells[place], f"Row {row.number} of {path}")
+            texts = [" ".join(row.cells[place].split()) for place in places]
+            if not all(texts):
+                skipped += 1
+            elif row.cells != table.header:
+                pairs.append(dict(zip(styles, texts, strict=True)))
+    if skipped:
+        _log.info(f"Skipped rows of {path}: {skipped:,} without both texts.")
+    return pairs
+
+
 def _read_folder(folder: Path) -> list[tuple[str, str]]:
     files = [path for path in sorted(folder.iterdir()) if path.suffix.lower() == ".txt"]
     files = [path for path in files if not path.name.startswith(".")]
@@ -75,3 +95,40 @@ def _read_table(
     else:
         _log.info(f"Text is column {table.header[text]!r}, and style {table.header[style]!r}.")
     return [(row[text], row[style]) for row in rows if row != table.header or row is table.header]
+
+
+def find_text_column(table: Table, rows: Cells, given: str | None) -> int | None:
+    if len(table.header) == 1 and not given:
+        return 0
+    return _choose(table, rows, given, TEXT_NAMES, _holds_sentences)
+
+
+def find_style_column(table: Table, rows: Cells, given: str | None) -> int | None:
+    return _choose(table, rows, given, STYLE_NAMES, _holds_labels)
+
+
+def _choose(
+    table: Table,
+    rows: Cells,
+    given: str | None,
+    names: tuple[str, ...],
+    suits: Callable[[list[str]], bool],
+) -> int | None:
+    """The only column with a usual name, or else the only one with suitable cells."""
+    if given:
+        return table.place_of(given)
+    named = [place for place, name in enumerate(table.header) if fold(name) in names]
+    if len(named) == 1:
+        return named[0]
+    places = named or range(len(table.header))
+    columns = {place: [fold(row[place]) for row in rows if row[place].strip()] for place in places}
+    suited = [place for place, cells in columns.items() if cells and suits(cells)]
+    return suited[0] if len(suited) == 1 else None
+
+
+def _holds_sentences(cells: list[str]) -> bool:
+    return sum(len(cell.split()) for cell in cells) >= 3 * len(cells) and not _holds_labels(cells)
+
+
+def _holds_labels(cells: list[str]) -> bool:
+    return 2 <= len(set(cells)) <= min(MAX_STYLES, len(cells) / 3)

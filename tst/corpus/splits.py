@@ -1,4 +1,4 @@
-"""The train and dev splits on disk: one JSON file each, from style to sentences."""
+"""Holds the train and dev splits on disk: one JSON file each, from style to sentences."""
 
 import sys
 from pathlib import Path
@@ -11,6 +11,8 @@ from tst.text.tokens import Words
 
 T = TypeVar("T")
 SPLITS = ("train", "dev")
+# From a split's name to its sentences by style.
+Splits = dict[str, dict[str, list[str]]]
 
 
 def write_split(folder: Path, split: str, lines: dict[str, list[str]]) -> None:

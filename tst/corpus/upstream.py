@@ -1,12 +1,65 @@
-"""Reads downloaded files, with their quirks, into lines."""
+"""Turns a catalog dataset's downloaded files into clean splits, a test set and published rows."""
 
 from pathlib import Path
+from typing import Any
 
-from tst.corpus.benchmark import Benchmark, Direction
+from tst.corpus.benchmark import (
+    Benchmark,
+    Direction,
+    Division,
+)
 from tst.corpus.catalog import CorpusFile, Dataset
+from tst.corpus.download import fetch_files
+from tst.corpus.leaks import Cleaned, clean, match_keys
 from tst.corpus.repair import remove_label_word, repair
+from tst.corpus.splits import Splits
 from tst.errors import TstError
-from tst.storage.tables import open_table
+from tst.tables.table import open_table
+
+
+def divide_dataset(dataset: Dataset, raw: Path) -> Division:
+    """Read a dataset's downloaded files in `raw`, and remove the leaks between its splits."""
+    benchmark = read_test(raw, dataset)
+    texts: Splits = {}
+    counts: dict[str, Any] = {}
+    for split, by_style in clean_splits(dataset, raw, benchmark).items():
+        for style, one in by_style.items():
+            summary = ", ".join(f"{count:,} {what}" for what, count in one.counts.items())
+            print(f"{split}, {style}: {summary}")
+        texts[split] = {style: one.lines for style, one in by_style.items()}
+        counts[split] = {style: one.counts for style, one in by_style.items()}
+    counts["test"] = {
+        one.name: {"sentences": len(one.sentences), "references": len(one.references)}
+        for one in benchmark.directions
+    }
+    return Division(texts, {split: [] for split in texts}, benchmark, counts)
+
+
+def clean_splits(
+    dataset: Dataset, raw: Path, benchmark: Benchmark
+) -> dict[str, dict[str, Cleaned]]:
+    train, dev = read_styles(raw, dataset.train), read_styles(raw, dataset.dev)
+    test_keys = match_keys(benchmark.texts)
+    held_out = test_keys | match_keys(dev.values())
+    splits = {
+        "train": {style: clean(train[style], held_out, drop_repeats=True) for style in train},
+        "dev": {style: clean(dev[style], test_keys, drop_repeats=False) for style in dev},
+    }
+    for split, by_style in splits.items():
+        for style, one in by_style.items():
+            if not one.lines:
+                raise TstError(f"No {style} sentence is left in {split} after cleaning.")
+    return splits
+
+
+def fetch_published(
+    dataset: Dataset, system: str, benchmark: Benchmark, raw: Path
+) -> list[list[str]]:
+    """Return another system's outputs for each direction, in the test set's order."""
+    files = dataset.published[system]
+    fetch_files(dataset, files, raw)
+    pairs = zip(files, benchmark.directions, strict=True)
+    return [read_aligned(raw, file, direction.sentences) for file, direction in pairs]
 
 
 def read_upstream(folder: Path, file: CorpusFile) -> list[str]:

@@ -13,10 +13,9 @@ from tst.config import describe_unknown
 from tst.corpus.benchmark import Benchmark, Direction
 from tst.errors import TstError
 from tst.evaluation import bootstrap
-from tst.evaluation.metrics import METRICS
+from tst.evaluation.metrics import METRICS, Scorer, aggregate
 from tst.evaluation.results import Results
 from tst.evaluation.rewrites import Rewrites, Statistics
-from tst.evaluation.scoring import Scorer, aggregate
 from tst.storage.digests import digest_value
 
 _STYLE_METRICS = ("accuracy", "neural_accuracy", "vader")

@@ -1,4 +1,4 @@
-"""The style judge behind `accuracy`: a fastText classifier that no method sees."""
+"""The training split to the fastText judge."""
 
 import math
 import random
@@ -8,11 +8,12 @@ from pathlib import Path
 
 import fasttext
 
+from tst.corpus.splits import read_split
 from tst.evaluation.forms import split_form
-from tst.evaluation.judge_kinds import FASTTEXT, SEED
-from tst.evaluation.settings import FastTextSettings
+from tst.evaluation.settings import FASTTEXT, SEED, FastTextSettings, in_canonical_order
+from tst.storage.digests import digest_folder
 from tst.storage.files import write_lines
-from tst.storage.model_folder import read_model
+from tst.storage.model_folder import Manifest, read_model, write_model
 
 _WEIGHTS = "fasttext.bin"
 # The split form has no line break and isolates underscores, so no text can pose as a label.
@@ -21,12 +22,26 @@ _LABEL = "__label__"
 _MIN_UPDATES = 20_000
 
 
+def train_judges(text: Path, settings: FastTextSettings, out: Path) -> None:
+    train = in_canonical_order(read_split(text, "train"), split_form)
+    manifest = Manifest(FASTTEXT, list(train), settings.model_dump(), digest_folder(text))
+    with write_model(out, manifest) as folder:
+        train_fasttext(train, settings, folder)
+
+
 def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, folder: Path) -> None:
     """`train` is in the split form. Labels are numbered in its order."""
     lines = [
         f"{_LABEL}{number} {line}" for number, group in enumerate(train.values()) for line in group
     ]
     random.Random(SEED).shuffle(lines)
+    epochs, enough = settings.epochs, math.ceil(_MIN_UPDATES / len(lines))
+    # Only the default gives way. A user's own number holds.
+    if epochs == FastTextSettings().epochs < enough:
+        print(
+            f"{FASTTEXT}: {enough:,} epochs, since {epochs} are too few for {len(lines):,} lines."
+        )
+        epochs = enough
     with tempfile.TemporaryDirectory() as scratch:
         write_lines(Path(scratch, "train.txt"), lines)
         model = fasttext.train_supervised(
@@ -34,7 +49,7 @@ def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, fold
             dim=settings.dimensions,
             wordNgrams=settings.word_ngrams,
             bucket=settings.buckets,
-            epoch=max(settings.epochs, math.ceil(_MIN_UPDATES / len(lines))),
+            epoch=epochs,
             lr=settings.learning_rate,
             thread=1,  # more would race, and the judge would differ from run to run
             verbose=0,

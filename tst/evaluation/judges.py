@@ -1,22 +1,36 @@
 """One corpus's judges. Each is imported, trained and loaded only when a metric asks for it."""
 
+import logging
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tst.corpus.benchmark import SENTIMENTS
+from tst.corpus.splits import Splits, write_split
 from tst.errors import TstError
-from tst.evaluation.fasttext_judge import FastTextJudge
-from tst.evaluation.judge_kinds import FASTTEXT, FLUENCY, STYLE, is_needed
-from tst.evaluation.settings import NeuralJudgeSettings
-from tst.evaluation.vader import SENTIMENTS
+from tst.evaluation.fasttext_judge import FastTextJudge, train_judges
+from tst.evaluation.settings import (
+    FASTTEXT,
+    FLUENCY,
+    STYLE,
+    FastTextSettings,
+    NeuralJudgeSettings,
+    is_needed,
+)
+from tst.storage.cache import cache_folder
+from tst.storage.digests import digest_code, digest_value
 from tst.storage.model_folder import read_model
+from tst.training.budget import JUDGE, Budget
 
 if TYPE_CHECKING:
+    from tst.evaluation.neural_judges import SimilarityJudge, StyleJudge
     from tst.evaluation.perplexity import FluencyJudge
-    from tst.evaluation.similarity import SimilarityJudge
-    from tst.evaluation.style_judge import StyleJudge
+
+_TRAINERS = ("tst.evaluation.fasttext_judge", "tst.evaluation.tuning")
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,7 +50,7 @@ class Judges:
 
     @cached_property
     def style(self) -> "StyleJudge":
-        from tst.evaluation.style_judge import StyleJudge
+        from tst.evaluation.neural_judges import StyleJudge
 
         if self.sentiment and self.settings.sentiment_model:
             return StyleJudge(self.settings.sentiment_model, list(SENTIMENTS))
@@ -45,7 +59,7 @@ class Judges:
 
     @cached_property
     def similarity(self) -> "SimilarityJudge":
-        from tst.evaluation.similarity import SimilarityJudge
+        from tst.evaluation.neural_judges import SimilarityJudge
 
         return SimilarityJudge(self.settings.sentence_encoder)
 
@@ -72,3 +86,34 @@ class Judges:
         if self.trained is None:
             raise TstError(f"The {kind} needs texts to train on. Give --data.")
         return self.trained(kind)
+
+
+def cached_trainer(
+    get_splits: Callable[[], Splits], settings: NeuralJudgeSettings
+) -> Callable[[str], Path]:
+    get_splits = cache(get_splits)
+
+    @cache
+    def trained(kind: str) -> Path:
+        key = digest_value([get_splits(), settings.model_dump(), digest_code(*_TRAINERS)])
+        out = cache_folder() / "judges" / f"{kind}-{key[:16]}"
+        if not out.exists():
+            with tempfile.TemporaryDirectory() as text:
+                for split, by_style in get_splits().items():
+                    write_split(Path(text), split, by_style)
+                _log.info(f"Training the {kind}, once, into {out}")
+                _train(kind, Path(text), settings, out)
+        return out
+
+    return trained
+
+
+def _train(kind: str, text: Path, settings: NeuralJudgeSettings, out: Path) -> None:
+    if kind == FASTTEXT:
+        train_judges(text, FastTextSettings(), out)
+    else:
+        from tst.evaluation.tuning import tune_judge
+
+        key, tuning = settings.tunings()[kind]
+        budget = Budget(tuning, ("steps",), JUDGE, f"judges.neural.{key}.steps")
+        tune_judge(kind, text, budget, cache_folder() / "checkpoints", out)

@@ -1,7 +1,8 @@
-"""Every metric: its statistics per sentence, how they add up, and what it needs."""
+"""Defines every metric by its statistics per sentence, and scores a system's rewrites."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -11,11 +12,14 @@ from tst.evaluation import joint, vader
 from tst.evaluation.bleu import bleu_from, bleu_statistics
 from tst.evaluation.forms import natural_form, split_form
 from tst.evaluation.gleu import gleu_from, gleu_statistics
-from tst.evaluation.judge_kinds import FASTTEXT, FLUENCY, STYLE, is_needed
 from tst.evaluation.judges import Judges
-from tst.evaluation.rewrites import Pooled, Statistics
+from tst.evaluation.rewrites import Pooled, Rewrites, Statistics
+from tst.evaluation.settings import FASTTEXT, FLUENCY, STYLE, is_needed
 
 _REFERENCES, _DATA = "needs references", "needs --data to train its judge"
+
+# Those that load no neural network.
+LIGHT_METRICS = ("accuracy", "vader", "self_bleu", "ref_bleu", "gleu", "unchanged")
 
 
 class Metric(NamedTuple):
@@ -135,3 +139,42 @@ METRICS = {
         lambda _: "form:split",
     ),
 }
+
+
+class Scorer:
+    def __init__(self, judges: Judges, metrics: Collection[str] = METRICS) -> None:
+        """A metric that does not apply is left out."""
+        self.judges = judges
+        self.metrics = [
+            name for name in METRICS if name in metrics and METRICS[name].applies(judges)
+        ]
+
+    def measure(self, rewrites: Sequence[Rewrites]) -> dict[str, Statistics]:
+        pooled = Pooled.of(rewrites)
+        return {
+            name: METRICS[name].measure(pooled, self.judges)
+            for name in self.metrics
+            if pooled.references or not METRICS[name].needs_references
+        }
+
+    def read_ahead(self, systems: Iterable[Sequence[Rewrites]]) -> None:
+        """Fills the cache of the judges that read alike outputs faster together than apart."""
+        # The human row has fewer references than the rest.
+        pooled = Pooled.of(
+            [
+                Rewrites(replace(one.direction, references=[]), one.outputs)
+                for system in systems
+                for one in system
+            ]
+        )
+        for name in self.metrics:
+            if METRICS[name].shares_work:
+                METRICS[name].measure(pooled, self.judges)
+
+    def score(self, rewrites: Sequence[Rewrites]) -> dict[str, float]:
+        return aggregate(self.measure(rewrites))
+
+
+def aggregate(measured: Mapping[str, Statistics], rows: slice = slice(None)) -> dict[str, float]:
+    scores = {name: METRICS[name].aggregate(one[rows].sum(0)) for name, one in measured.items()}
+    return {name: round(score, 2) for name, score in scores.items() if not math.isnan(score)}

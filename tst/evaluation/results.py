@@ -1,11 +1,16 @@
-"""Scores with what a reader needs in order to trust them."""
+"""Holds scores with their intervals and signature, and summarises runs over several seeds."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Any
 
 from tst.storage.files import read_json, write_json
 
 _DETAILS = ("directions", "intervals", "significance", "judges", "signature")
+
+_SEED = re.compile(r"(?:^|[-_./])seed[-_=]?\d+(?![^-_./])")
 
 
 class Results(dict[str, dict[str, float]]):
@@ -35,3 +40,21 @@ def read_results(folder: Path) -> Results:
     for name in _DETAILS:
         setattr(results, name, read_json(folder / f"{name}.json"))
     return results
+
+
+def summarise_seeds(scores: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
+    """`ours-seed1` and `ours-seed2` give the rows `ours (mean)` and `ours (sd)`."""
+    groups: dict[str, list[Mapping[str, float]]] = {}
+    for name, row in scores.items():
+        if _SEED.search(name):
+            groups.setdefault(_SEED.sub("", name).strip("-_./") or "seeds", []).append(row)
+    return {
+        f"{name} ({label})": {
+            metric: round(summary([run[metric] for run in runs]), 2)
+            for metric in runs[0]
+            if all(metric in run for run in runs)
+        }
+        for name, runs in groups.items()
+        if len(runs) > 1
+        for label, summary in (("mean", fmean), ("sd", stdev))
+    }

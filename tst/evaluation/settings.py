@@ -1,9 +1,15 @@
 """Which judges score, and how the trained ones are trained. params.yaml repeats these defaults."""
 
+from collections.abc import Callable
+
 from pydantic import Field
 
 from tst.config import Settings
 from tst.training.schedule import FineTuning
+
+FASTTEXT, STYLE, FLUENCY = "fasttext-judge", "style-judge", "fluency-judge"
+# Not the experiment's seed: runs that differ in it must face the same judges.
+SEED = 0
 
 
 class FastTextSettings(Settings):
@@ -40,3 +46,22 @@ class NeuralJudgeSettings(Settings):
     style_tuning: FineTuning = _tuning("distilbert/distilbert-base-uncased", 300, 6e-5)
     # Null leaves out corpus_perplexity.
     fluency_tuning: FineTuning | None = _tuning("openai-community/gpt2", 80, 2e-4)
+
+    def tunings(self) -> dict[str, tuple[str, FineTuning]]:
+        """Return the key and the settings of each kind of judge that can be tuned."""
+        keys = {STYLE: "style_tuning", FLUENCY: "fluency_tuning"}
+        return {kind: (key, getattr(self, key)) for kind, key in keys.items() if getattr(self, key)}
+
+
+def is_needed(kind: str, settings: NeuralJudgeSettings, sentiment: bool) -> bool:
+    if kind == STYLE:
+        return not (sentiment and settings.sentiment_model)
+    return kind == FASTTEXT or settings.fluency_tuning is not None
+
+
+def in_canonical_order(
+    by_style: dict[str, list[str]], form: Callable[[str], str]
+) -> dict[str, list[str]]:
+    """Sorted by text alone, so that neither the styles' names nor any order can move a score."""
+    formed = {style: sorted(map(form, lines)) for style, lines in by_style.items()}
+    return dict(sorted(formed.items(), key=lambda item: item[1]))

@@ -6,8 +6,9 @@ from typing import Any
 
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from tst.corpus.benchmark import SENTIMENTS
+
 THRESHOLD = 0.05
-SENTIMENTS = {"negative": -1, "positive": 1}
 
 
 def compound(text: str) -> float:

@@ -1,47 +1,122 @@
-"""A packaged model of any method, ready to rewrite text."""
+"""Puts a method's model folder together, opens one of any method, and rewrites text with it."""
 
+import math
+import shutil
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from tst.config import Settings, describe_unknown, parse
+from tst.corpus.benchmark import read_benchmark
 from tst.errors import TstError
-from tst.methods.interface import Configurable, Rewriter
-from tst.methods.registry import find_method
-from tst.storage.model_folder import read_model
-from tst.text.tokens import words_of
+from tst.methods.interface import TRAINED, Configurable, Rewrite, Rewriter
+from tst.methods.registry import find_method, known_methods
+from tst.storage.files import atomic_folder, write_lines
+from tst.storage.model_folder import read_model, write_model
 
 
 class Model:
+    """A loaded method. What the method writes is returned exactly as it wrote it."""
+
     def __init__(self, folder: Path, **changes: Any) -> None:
-        """`changes` replace the transfer settings that the model was packaged with."""
+        """Load `folder`. `changes` replace the transfer settings that it was saved with."""
         manifest = read_model(folder)
         if "transfer" not in manifest.settings:
             raise TstError(f"{folder} holds a part of a model ({manifest.kind}), not a whole one.")
-        self.manifest, self.declaration = manifest, find_method(manifest.kind)
+        if manifest.kind not in known_methods():
+            raise TstError(
+                f"{folder} needs the method {manifest.kind}. Install the package that adds it, "
+                "or upgrade tst."
+            )
+        self.folder, self.manifest, self.declaration = folder, manifest, find_method(manifest.kind)
         self.method, self.styles = manifest.kind, manifest.styles
         self.settings = self._parse(manifest.settings["transfer"] | changes)
         self.rewriter: Rewriter = resolve_name(self.declaration.load)(folder, self.settings)
 
-    def rewriter_with(self, changes: dict[str, Any]) -> Rewriter:
-        """Shares this model's weights."""
-        rewriter = copy(self.rewriter)
-        if changes and isinstance(rewriter, Configurable):
-            rewriter.configure(self._parse(self.settings.model_dump() | changes))
-        return rewriter
+    def with_settings(self, changes: dict[str, Any]) -> "Model":
+        """Return this model with other transfer settings. It shares the weights where it can."""
+        if not changes:
+            return self
+        other = copy(self)
+        other.settings = self._parse(self.settings.model_dump() | changes)
+        if isinstance(self.rewriter, Configurable):
+            other.rewriter = rewriter = copy(self.rewriter)
+            rewriter.configure(other.settings)
+        else:
+            other.rewriter = resolve_name(self.declaration.load)(self.folder, other.settings)
+        return other
+
+    def settings_up_to(self, strength: float) -> list[dict[str, Any]]:
+        """Return the changes of settings that `strength` allows, from none to the boldest."""
+        stronger = self.declaration.stronger
+        count = max(0, math.ceil((2 * strength - 1) * len(stronger)))
+        return [{}, *stronger[:count]] if strength > 0 else []
+
+    def transfer(self, texts: Sequence[str], to: str, source: str | None = None) -> list[str]:
+        """Return the method's own rewrite of each text, in order."""
+        if to not in self.styles:
+            raise TstError(describe_unknown("style", to, self.styles))
+        rewrites = list(self.rewriter.transfer(texts, source, to)) if texts else []
+        if len(rewrites) != len(texts) or not all(isinstance(one, str) for one in rewrites):
+            raise TstError(f"The method {self.method} did not return one string for each text.")
+        return rewrites
+
+    def rewrite(
+        self,
+        texts: Sequence[str],
+        source: str | None,
+        target: str,
+        strength: float,
+        changes: dict[str, Any],
+    ) -> list[Rewrite]:
+        """Return `transfer`'s rewrites of a user's texts, each with its status.
+
+        Blank texts are not shown to the method, and nor are those said to have the target style.
+        """
+        rewrites = [Rewrite(text, None, "not rewritten") for text in texts]
+        places = [place for place, text in enumerate(texts) if text.strip()]
+        if source == target:
+            for place in places:
+                rewrites[place] = Rewrite(texts[place], None, "already in that style")
+        elif levels := self.settings_up_to(strength):
+            model = self.with_settings(levels[-1] | changes)
+            written = model.transfer([texts[place] for place in places], target, source)
+            for place, text in zip(places, written, strict=True):
+                if text != texts[place]:
+                    rewrites[place] = Rewrite(text, None, "rewritten")
+        return rewrites
 
     def _parse(self, chosen: dict[str, Any]) -> Settings:
         return parse(self.declaration.transfer_settings, chosen, "transfer")
 
-    def transfer(self, sentences: Sequence[str], to: str, source: str | None = None) -> list[str]:
-        """Rewrites are lower-cased and tokenised, like the benchmarks. Others stay as typed."""
-        if to not in self.styles:
-            raise TstError(describe_unknown("style", to, self.styles))
-        originals = [words_of(sentence) for sentence in sentences]
-        rewrites = self.rewriter.transfer(originals, source, to)
-        return [
-            sentence if rewrite == original else " ".join(rewrite)
-            for sentence, original, rewrite in zip(sentences, originals, rewrites, strict=True)
-        ]
+
+def package(
+    inputs: dict[str, Path], settings: Settings, out: Path, scores: dict[str, float] | None = None
+) -> None:
+    """Copy `inputs`, which are `trained` and the method's parts, into one self-contained folder."""
+    manifest = read_model(inputs[TRAINED])
+    both = {"train": manifest.settings, "transfer": settings.model_dump()}
+    whole = replace(manifest, settings=both, scores=scores or manifest.scores)
+    with write_model(out, whole) as folder:
+        for name, part in inputs.items():
+            shutil.copytree(part, folder / name, copy_function=shutil.copyfile)
+
+
+def transfer_test_set(model_folder: Path, test: Path, out: Path) -> None:
+    """Write the model's rewrites of the test set into `out`, in one file for each direction."""
+    model = Model(model_folder)
+    with atomic_folder(out) as folder:
+        for direction in read_benchmark(test).directions:
+            rewrites = model.transfer(direction.sentences, direction.target, direction.source)
+            for number, text in enumerate(rewrites, start=1):
+                check_one_line(text, f"line {number} of {direction.name}")
+            write_lines(direction.output_file(folder, model.method), rewrites)
+
+
+def check_one_line(rewrite: str, place: str) -> None:
+    """Refuse a rewrite that would shift the lines after it."""
+    if "\n" in rewrite or "\r" in rewrite:
+        raise TstError(f"The rewrite of {place} has a line break, which only a table can hold.")

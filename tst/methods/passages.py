@@ -1,19 +1,21 @@
-"""Text as people type it, rewritten sentence by sentence with any method."""
+"""Lets a word-level method rewrite text as people type it.
 
-import math
+The text is cut into sentences. The method's edits to each are put back into the typed string, and
+are kept only if the model's classifier finds the result nearer the target style.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, cast
 
 from tst.attributes.classifier import StyleClassifier
+from tst.methods.interface import Rewrite
 from tst.methods.model import Model
-from tst.methods.parts import divide
+from tst.methods.words import WordRewriter, divide
 from tst.storage.files import read_json
-from tst.text.edits import find_edits
-from tst.text.loops import is_loop
+from tst.text.edits import find_edits, is_loop
 from tst.text.protection import Sentence
 from tst.text.sentences import split_sentences
 from tst.text.tokens import Token, Words, tokenize
@@ -23,15 +25,8 @@ from tst.text.typesetting import apply_edits
 _MAX_TOKENS = 40
 
 
-class Rewrite(NamedTuple):
-    text: str
-    # That `text` has the target style. None when it has no word.
-    probability: float | None
-    status: Literal["rewritten", "already in that style", "not rewritten"]
-
-
 @dataclass
-class _Draft:
+class _Attempt:
     """The best version of one sentence so far."""
 
     sentence: Sentence
@@ -41,10 +36,12 @@ class _Draft:
 
 
 class PassageRewriter:
-    def __init__(self, folder: Path) -> None:
-        self.model = Model(folder)
-        self._classifier = StyleClassifier.load(folder / "classifier")
-        self._plain_words = frozenset(read_json(folder / "lexicon" / "plain-words.json"))
+    """Wraps a model that declares `word_level`."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._classifier = StyleClassifier.load(model.folder / "classifier")
+        self._plain_words = frozenset(read_json(model.folder / "lexicon" / "plain-words.json"))
 
     def rewrite(
         self,
@@ -63,22 +60,21 @@ class PassageRewriter:
             # The user's word on the source style overrules the classifier's.
             draft.has_style = draft.has_style if source is None else source == target
 
-        stronger = self.model.declaration.stronger
-        retries = stronger[: max(0, math.ceil((2 * strength - 1) * len(stronger)))]
-        for settings in [{}, *retries] if strength > 0 else []:
+        for settings in self.model.settings_up_to(strength):
             if waiting := [draft for draft in drafts if not draft.has_style]:
-                rewriter = self.model.rewriter_with(settings | changes)
+                rewriter = cast(WordRewriter, self.model.with_settings(settings | changes).rewriter)
                 words = [draft.sentence.words for draft in waiting]
-                self._improve(waiting, rewriter.transfer(words, source, target), target, strength)
+                rewrites = rewriter.rewrite_words(words, source, target)
+                self._improve(waiting, rewrites, target, strength)
         return [_assemble(text, group) for text, group in zip(texts, by_text, strict=True)]
 
-    def _drafts(self, text: str) -> list[_Draft]:
+    def _drafts(self, text: str) -> list[_Attempt]:
         pieces = [piece for tokens in split_sentences(text) for piece in _in_pieces(tokens)]
         sentences = [Sentence.of(text, tokens, self._plain_words) for tokens in pieces]
-        return [_Draft(one, _as_typed(one)) for one in sentences if _has_letter(one.words)]
+        return [_Attempt(one, _as_typed(one)) for one in sentences if _has_letter(one.words)]
 
     def _improve(
-        self, drafts: list[_Draft], rewrites: list[Words], target: str, strength: float
+        self, drafts: list[_Attempt], rewrites: list[Words], target: str, strength: float
     ) -> None:
         texts = [
             apply_edits(draft.sentence, find_edits(draft.sentence, words))
@@ -115,7 +111,7 @@ def _has_letter(words: Words) -> bool:
     return any(character.isalpha() for word in words for character in word)
 
 
-def _assemble(text: str, drafts: list[_Draft]) -> Rewrite:
+def _assemble(text: str, drafts: list[_Attempt]) -> Rewrite:
     if not drafts:
         return Rewrite(text, None, "not rewritten")
     rewritten, end = "", 0

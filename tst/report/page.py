@@ -8,11 +8,10 @@ from pathlib import Path
 import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from tst.corpus.benchmark import PUBLISHED
 from tst.evaluation.results import Results
 from tst.evaluation.rewrites import Rewrites
-from tst.evaluation.row_names import PUBLISHED
-from tst.report.formats import is_significant, notes
-from tst.report.table import columns_of
+from tst.report.tables import columns_of, is_significant, notes
 
 # As scoring splits, but for `n't`, which is one part however it is spaced.
 _PART = regex.compile(r"n ?['’] ?t\b|(?:(?!n['’]t\b)[\p{L}\p{M}\p{N}])+|\S", regex.IGNORECASE)

@@ -14,6 +14,9 @@ import psutil
 
 from tst.errors import TstError
 
+# How callers name files.
+StrPath = str | os.PathLike[str]
+
 
 def _beside(path: Path, suffix: str) -> Path:
     return path.with_name(f".{path.name}.{os.getpid()}.{suffix}")

@@ -8,7 +8,7 @@ from tst.evaluation.forms import natural_form
 from tst.evaluation.rewrites import Pooled
 from tst.storage.digests import digest_value
 from tst.storage.files import write_json
-from tst.storage.tables import as_inert_cell, write_sheet
+from tst.tables.table import as_inert_cell, write_sheet
 
 ITEM = "item"
 QUESTIONS = ("content", "fluency", "style", "overall")

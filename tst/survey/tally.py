@@ -1,15 +1,14 @@
-"""Filled sheets, one per rater, to the table of preferences."""
+"""Counts the preferences in raters' filled sheets, and how far the raters agree."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from tst.errors import TstError
 from tst.storage.files import read_json
-from tst.storage.tables import fold, open_table
-from tst.survey.agreement import agreement
 from tst.survey.sheet import ITEM, KEY_FORMAT, KEY_VERSION, QUESTIONS
+from tst.tables.table import fold, open_table
 
 NEITHER = "neither"
 _ANSWERS = {"a": "A", "b": "B"} | dict.fromkeys([NEITHER, "n", "none"], NEITHER)
@@ -74,3 +73,25 @@ def _read_answers(path: Path, items: dict[str, Any]) -> dict[tuple[str, str], st
     if not answers:
         raise TstError(f"{path} holds no answer. Raters write A, B or neither in its last columns.")
     return answers
+
+
+def agreement(items: Iterable[Sequence[str]]) -> dict[str, float]:
+    """Over items with several answers: the share of agreeing pairs, and Krippendorff's alpha.
+
+    Alpha is 0 at chance and 1 in full agreement. It is absent when every answer is the same.
+    """
+    shared = [Counter(answers) for answers in items if len(answers) > 1]
+    if not shared:
+        return {}
+    overall = sum(shared, Counter())
+    observed = sum(one.total() * _share_differing(one) for one in shared) / overall.total()
+    scores = {"agreement": round(100 * (1 - observed), 2)}
+    if expected := _share_differing(overall):
+        scores["alpha"] = round(1 - observed / expected, 3)
+    return scores
+
+
+def _share_differing(answers: Counter[str]) -> float:
+    """Of all pairs of answers."""
+    total = answers.total()
+    return 1 - sum(count * (count - 1) for count in answers.values()) / (total * (total - 1))

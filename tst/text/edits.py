@@ -1,7 +1,9 @@
 """Finds what a model changed in a sentence, and which of those changes may be made."""
 
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from tst.text.protection import Sentence, is_specific
@@ -64,3 +66,9 @@ def _is_barred(word: str, guarded: Words) -> bool:
         )
         for one in guarded
     )
+
+
+def is_loop(source: Words, rewrite: Words) -> bool:
+    """A pair of words stands three times, and at least twice more than in the source."""
+    before, after = Counter(pairwise(source)), Counter(pairwise(rewrite))
+    return any(count >= max(3, before[pair] + 2) for pair, count in after.items())

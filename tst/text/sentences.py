@@ -4,11 +4,26 @@ Splitting libraries go by capitals and spacing, so they would cut lower-cased, t
 otherwise than typed text, and a model would learn the difference.
 """
 
+import re
+
 from tst.text.tokens import Token, tokenize
 
 _ENDS = frozenset(".!?。")
 _TITLES = "mr mrs ms dr prof sr jr st mt sen rep gov vs approx inc ltd dept ave blvd apt"
 _ABBREVIATIONS = frozenset(_TITLES.split())
+
+# Applied in order.
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"``|''", '"'),
+        (r"\.( \.){2,}", "..."),
+        (r"- -", "--"),
+        (r"(?<=\w) - (?=\w)", "-"),
+        (r"(?<=\d) ([.,:/]) (?=\d)", r"\1"),
+        (r"(?<=[^\W\d]{2})([.!?])(?=[A-Z][a-z])", r"\1 "),
+    ]
+]
 
 
 def split_sentences(text: str) -> list[list[Token]]:
@@ -40,3 +55,9 @@ def _is_abbreviation(mark: Token, before: list[Token]) -> bool:
         return False
     last = before[-1].word
     return last in _ABBREVIATIONS or (len(last) == 1 and last.isalpha() and last != "i")
+
+
+def usual_spacing(text: str) -> str:
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text

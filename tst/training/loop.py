@@ -14,8 +14,7 @@ from tqdm import tqdm
 
 from tst.errors import TstError
 from tst.training.checkpoints import Checkpoint, Progress, Tensors, read_checkpoint, save_checkpoint
-from tst.training.devices import choose_device
-from tst.training.precision import mixed_precision
+from tst.training.devices import choose_device, mixed_precision
 from tst.training.ranks import average_gradients, from_first_rank, rank, rank_count
 from tst.training.schedule import Schedule
 

@@ -21,7 +21,7 @@ from tst.storage.files import read_text, write_text
 from tst.training import ranks
 from tst.training.devices import choose_device
 from tst.training.hardware import using, wanted_hardware
-from tst.training.watchdog import has_ended, stopping_on
+from tst.watchdog import has_ended, stopping_on
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -1,6 +1,6 @@
 """The budget and optimiser settings that every trainer shares."""
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from tst.config import Settings
 
@@ -32,3 +32,9 @@ class FineTuning(Schedule):
     max_tokens: int = Field(ge=8)
     dropout: float = Field(ge=0, lt=1)
     freeze_embeddings: bool
+
+
+class LanguageSettings(Schedule):
+    """How the language model is trained."""
+
+    vocabulary: PositiveInt

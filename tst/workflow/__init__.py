@@ -1,1 +1,1 @@
-"""The steps, each a function from input folders to an output folder."""
+"""Says what is made from what and with which parameters, for the pipeline and `tst train` alike."""

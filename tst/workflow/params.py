@@ -1,157 +1,112 @@
-"""The whole of params.yaml, checked before any work.
+"""Lays a user's parameters over our defaults, and remembers which of them the user chose."""
 
-Only the first stage imports this. The others validate just the blocks that they read, so that a
-new key or method does not make them stale.
-"""
-
-import re
-from collections.abc import Collection
-from itertools import product
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import Field, PositiveInt
+from tst.config import read_yaml, resolve
 
-from tst.analysis.settings import ProbeSettings, Sweep
-from tst.attributes.language_settings import LanguageSettings
-from tst.attributes.retrieval.settings import IndexSettings
-from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
-from tst.config import Settings, describe_unknown, parse, resolve
-from tst.corpus.catalog import dataset_names, find_dataset
-from tst.corpus.own_source import OwnSource
-from tst.errors import TstError
-from tst.evaluation.row_names import PUBLISHED, reference_name
-from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
-from tst.methods.interface import Method
-from tst.methods.registry import METHODS, find_method
-from tst.training.hardware import Hardware
-from tst.training.schedule import FineTuning
+T = TypeVar("T")
+Key = tuple[str, ...]
 
-_SHARED_BLOCKS: dict[str, type[Settings]] = {
-    "classifier": FineTuning,
-    "language_model": LanguageSettings,
-    "head": HeadSettings,
-    "delete": DeleteSettings,
-    "index": IndexSettings,
-    "probe": ProbeSettings,
+# A copy of the project's params.yaml, which fills in whatever another file lacks.
+DEFAULTS = Path(__file__).with_name("defaults.yaml")
+TOP_KEYS = ("datasets", "profile", "methods", "seed", "hardware", "judges", "corpora", "profiles")
+# The salience is Li et al.'s for their smallest corpus.
+_NEW_CORPUS = {
+    "own": None,
+    "salience": {"threshold": 5, "markers_per_style": 7000},
+    "steps": {},
+    "judges": {},
+    "against": "copy",
 }
+# A whole file means something by leaving these out: float32, and no short budget.
+_NEVER_FILLED = ("mixed_precision", "cpu_steps")
 
 
-class _Judges(Settings):
-    fasttext: FastTextSettings
-    neural: NeuralJudgeSettings
+class Params:
+    """Every parameter: the user's where they gave one, and the default elsewhere.
+
+    `whole` is a whole params.yaml. A value there counts as chosen if it is not the default.
+    `changes` go on top of it, and each counts as chosen whatever its value.
+    """
+
+    def __init__(self, whole: Mapping[str, Any], changes: Mapping[Key, Any] | None = None) -> None:
+        given = _copy(whole)
+        for key, value in (changes or {}).items():
+            _put(given, key, value)
+        defaults = _defaults_for(given)
+        self.content: dict[str, Any] = _fill(given, defaults, (), _NEVER_FILLED if whole else ())
+        known = dict(leaves(defaults))
+        differing = {key for key, value in leaves(whole) if key not in known or known[key] != value}
+        self._chosen = differing | set(changes or ())
+        # What has been asked for, for the record of a run.
+        self.read: dict[Key, Any] = {}
+
+    def get(self, kind: type[T], *key: str) -> T:
+        """Return the value at `key` as a `kind`, or raise a TstError that names the key."""
+        self.read[key] = resolve(object, self.content, *key)
+        return resolve(kind, self.content, *key)
+
+    def find(self, *key: str) -> Any:
+        """Return the value at `key` unchecked, or None if there is none."""
+        value: Any = self.content
+        for part in key:
+            value = value.get(part) if isinstance(value, dict) else None
+        if value is not None:
+            self.read[key] = value
+        return value
+
+    def is_chosen(self, *key: str) -> bool:
+        """Tell whether the user set `key`, which nothing may then replace."""
+        return key in self._chosen
 
 
-class _Corpus(Settings):
-    own: OwnSource | None
-    salience: SalienceSettings
-    steps: dict[str, PositiveInt | None]
-    # Only the keys that are given replace those of judges.neural.
-    judges: NeuralJudgeSettings
-    against: str
+def is_whole(content: Mapping[str, Any]) -> bool:
+    """Tell a whole params.yaml from a file of only the keys that differ."""
+    return set(TOP_KEYS) - {"hardware"} <= set(content)
 
 
-class _MethodBlock(Settings):
-    train: dict[str, Any]
-    transfer: dict[str, Any]
-    sweep: dict[str, Any]
-
-
-class Params(Settings):
-    datasets: list[str] = Field(min_length=1)
-    profile: str
-    methods: list[str] = Field(min_length=1)
-    seed: int = Field(ge=0, lt=2**32)
-    hardware: Hardware
-    judges: _Judges
-    corpora: dict[str, _Corpus]
-    profiles: dict[str, dict[str, Any]]
-
-
-def check_params(content: dict[str, Any]) -> Params:
-    params = parse(Params, content, "")
-    resolve(str, content, "hardware", "device")
-    own = [name for name, corpus in params.corpora.items() if corpus.own]
-    for name in own:
-        if not re.fullmatch(r"[\w-]+", name):
-            raise TstError(f"corpora: {name!r} may hold only letters, digits, _ and -")
-    _check_names("datasets", "dataset", params.datasets, dataset_names() + own)
-    _check_names("methods", "method", params.methods, METHODS)
-    _check_names("profile", "profile", [params.profile], params.profiles)
-    _check_names("corpora", "dataset", params.corpora, dataset_names() + own)
-    trainers = ["classifier", *(name for name in METHODS if not find_method(name).is_baseline)]
-    for name, corpus in params.corpora.items():
-        _check_names(f"corpora.{name}.steps", "key", corpus.steps, trainers)
-    for name in params.datasets:
-        resolve(object, content, "corpora", name, "steps", "classifier")
-    for name, profile in params.profiles.items():
-        _check_names(f"profiles.{name}", "key", profile, [*_SHARED_BLOCKS, *METHODS])
-        # A method needs a block only where it runs, so older files outlive new methods.
-        needed = [*profile, *(params.methods if name == params.profile else [])]
-        _check_blocks(content, name, [method for method in METHODS if method in needed])
-    _check_against_the_data(params)
-    return params
-
-
-def check_profile(content: dict[str, Any], name: str, method: str, seed: int) -> dict[str, Any]:
-    """Only what training one method needs."""
-    find_method(method)
-    profiles = resolve(dict, content, "profiles")
-    if name not in profiles:
-        raise TstError(describe_unknown("profile", name, profiles))
-    if not 0 <= seed < 2**32:
-        raise TstError(f"The seed must be between 0 and 2**32 - 1, not {seed}.")
-    _check_blocks(content, name, [method])
-    return dict(profiles[name])
-
-
-def _check_blocks(content: dict[str, Any], profile: str, methods: list[str]) -> None:
-    for shared, settings in _SHARED_BLOCKS.items():
-        resolve(settings, content, "profiles", profile, shared)
-    for method in methods:
-        block = resolve(_MethodBlock, content, "profiles", profile, method)
-        _check_method(find_method(method), block, f"profiles.{profile}.{method}")
-
-
-def _check_method(method: Method, block: _MethodBlock, key: str) -> None:
-    parse(method.train_settings, block.train, f"{key}.train")
-    parse(method.transfer_settings, block.transfer, f"{key}.transfer")
-    for changes in Sweep.parse(block.sweep, f"{key}.sweep").changes.values():
-        parse(method.transfer_settings, block.transfer | changes, f"{key}.sweep")
-
-
-def _check_against_the_data(params: Params) -> None:
-    """Faults that would otherwise show only after the training."""
-    profile, key = params.profiles[params.profile], f"profiles.{params.profile}"
-    index = profile["index"]
-    glove_file = index["glove_file"] if index["retriever"] == "word-vectors" else None
-    if glove_file is not None and not Path(glove_file).expanduser().is_file():
-        raise TstError(f"{key}.index.glove_file: there is no file {glove_file}")
-    for name in params.datasets:
-        rows = ["copy", *params.methods]
-        if own := params.corpora[name].own:
-            if not Path(own.path).exists():
-                raise TstError(f"corpora.{name}.own.path: there is no {own.path}")
+def leaves(block: Mapping[str, Any], place: Key = ()) -> Iterator[tuple[Key, Any]]:
+    """Yield each value in nested blocks with its key. An empty block is a value."""
+    for name, value in block.items():
+        if isinstance(value, dict) and value:
+            yield from leaves(value, (*place, name))
         else:
-            entry = find_dataset(name)
-            rows += [PUBLISHED + system for system in entry.published]
-            rows += [reference_name(entry.synthetic)] if entry.test[0].references else []
-        against = [params.corpora[name].against]
-        _check_names(f"corpora.{name}.against", "system", against, dict.fromkeys(rows))
-    for method, dataset in product(params.methods, params.datasets):
-        attributes = profile[method]["transfer"].get("attributes", {})
-        place = f"{key}.{method}.transfer.attributes"
-        if not params.corpora[dataset].own:
-            _check_names(place, "style", attributes, find_dataset(dataset).train)
-        if steps := params.corpora[dataset].steps.get(method):
-            overridden = profile[method]["train"] | {"steps": steps}
-            place = f"corpora.{dataset}.steps.{method}"
-            parse(find_method(method).train_settings, overridden, place)
+            yield (*place, name), value
 
 
-def _check_names(key: str, kind: str, names: Collection[str], choices: Collection[str]) -> None:
-    for name in names:
-        if name not in choices:
-            raise TstError(f"{key}: {describe_unknown(kind, name, choices)}")
-        if list(names).count(name) > 1:
-            raise TstError(f"{key}: {name!r} is listed twice")
+def _defaults_for(given: dict[str, Any]) -> dict[str, Any]:
+    """A profile that we do not know starts from `cpu`, and a corpus from `_NEW_CORPUS`."""
+    defaults = read_yaml(DEFAULTS)
+    for group, start in (("profiles", defaults["profiles"]["cpu"]), ("corpora", _NEW_CORPUS)):
+        if isinstance(given.get(group), dict):
+            defaults[group] |= {name: start for name in given[group] if name not in defaults[group]}
+    return defaults
+
+
+def _fill(given: Any, default: Any, place: Key, never: tuple[str, ...]) -> Any:
+    # These list changes to other blocks, so a shorter one means fewer changes.
+    stands_alone = place[-1:] == ("sweep",) or (place[:1], place[2:]) == (("corpora",), ("judges",))
+    if stands_alone or not (isinstance(given, dict) and isinstance(default, dict)):
+        return given
+    missing = {name: _copy(default[name]) for name in default if name not in never}
+    return missing | {
+        name: _fill(value, default.get(name), (*place, name), never)
+        for name, value in given.items()
+    }
+
+
+def _put(block: dict[str, Any], key: Key, value: Any) -> None:
+    for part in key[:-1]:
+        if not isinstance(block.get(part), dict):
+            block[part] = {}
+        block = block[part]
+    block[key[-1]] = value
+
+
+def _copy(value: Any) -> Any:
+    """Unlike deepcopy, this parts the blocks that YAML's aliases share."""
+    if isinstance(value, Mapping):
+        return {name: _copy(inner) for name, inner in value.items()}
+    return list(map(_copy, value)) if isinstance(value, list) else value

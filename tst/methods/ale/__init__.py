@@ -1,1 +1,1 @@
-"""Adversarial Latent Editing (Wang et al., 2019)."""
+"""Adversarial Latent LatentEditing (Wang et al., 2019)."""

@@ -3,10 +3,9 @@
 import torch
 from torch import nn
 
-from tst.methods.ale.train_settings import AutoencoderTraining
-from tst.methods.seq2seq.batch import Batch
+from tst.methods.ale.settings import AutoencoderTraining
 from tst.methods.seq2seq.layers import Memory
-from tst.methods.seq2seq.network import EncoderDecoder
+from tst.methods.seq2seq.network import Batch, EncoderDecoder
 
 
 class Autoencoder(EncoderDecoder):

@@ -7,13 +7,11 @@ import torch
 from accelerate.utils import set_seed
 from torch.nn.functional import cross_entropy
 
-from tst.config import parse
 from tst.methods.ale.network import LatentModel
-from tst.methods.ale.train_settings import AutoencoderTraining
-from tst.methods.job import TrainingJob
-from tst.methods.seq2seq.batch import Batch
-from tst.methods.seq2seq.corpus import Corpus, overlap_bleu
-from tst.methods.seq2seq.saving import save_trained
+from tst.methods.ale.settings import AutoencoderTraining
+from tst.methods.interface import TrainingJob
+from tst.methods.seq2seq.network import Batch
+from tst.methods.seq2seq.training import Corpus, overlap_bleu, save_trained
 from tst.training.batches import BalancedBatches
 from tst.training.loop import fit, make_adamw
 
@@ -21,7 +19,7 @@ _SENTENCES_PER_PASS = 32
 
 
 def train(job: TrainingJob) -> None:
-    settings = parse(AutoencoderTraining, job.manifest.settings, job.manifest.kind)
+    settings: AutoencoderTraining = job.settings
     corpus = Corpus.read(job, settings)
     set_seed(job.seed)
     task = AutoencodingTask(corpus, settings, job.seed)

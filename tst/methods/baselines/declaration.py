@@ -3,19 +3,21 @@
 from tst.methods.interface import Method
 
 COPY = Method(
-    train="tst.methods.baselines.copy:train",
     load="tst.methods.baselines.copy:Copy",
     is_baseline=True,
+    word_level=True,
 )
 RETRIEVE_ONLY = Method(
-    train="tst.methods.baselines.retrieve_only:train",
-    load="tst.methods.baselines.retrieve_only:RetrieveOnly",
+    train="tst.methods.baselines.lookup:train_retrieve_only",
+    load="tst.methods.baselines.lookup:RetrieveOnly",
     trains_on=("markers",),
     is_baseline=True,
+    word_level=True,
 )
 TEMPLATE = Method(
-    train="tst.methods.baselines.template:train",
-    load="tst.methods.baselines.template:Template",
+    train="tst.methods.baselines.lookup:train_template",
+    load="tst.methods.baselines.lookup:Template",
     trains_on=("markers",),
     is_baseline=True,
+    word_level=True,
 )

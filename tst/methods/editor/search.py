@@ -1,24 +1,200 @@
-"""Tags a sentence, fills the likeliest spans, checks the results, and goes on if they are poor."""
+"""Searches for a rewrite: tags a sentence, fills the likeliest spans, and checks the results.
 
+Training runs this search too, so a change here retrains the editor.
+"""
+
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
+from torch.nn.functional import normalize
+from torch.nn.utils.rnn import pad_sequence
+from transformers import DynamicCache, EncoderDecoderCache
 
-from tst.methods.editor.fills import Filler
-from tst.methods.editor.infiller import Infiller
-from tst.methods.editor.meaning import Meanings
-from tst.methods.editor.proofreading import Proofreader
-from tst.methods.editor.ranking import Effort, Ranking
-from tst.methods.editor.spans import Context, changed_spans, likeliest_spans
-from tst.methods.editor.tagger import Tagger, Tags
+from tst.attributes.classifier import StyleClassifier
+from tst.methods.editor.network import Infiller, Reading, Tagger, Tags
+from tst.methods.editor.settings import Effort, Ranking
+from tst.methods.editor.spans import Context, WordCounts, changed_spans, likeliest_spans
 from tst.text.protection import is_specific
 from tst.text.tokens import Words
+from tst.training.batches import pad
+
+_ROWS_PER_BATCH = 384
+# Exact rewards are worked out for this many words a step.
+_SHORTLIST = 32
 
 # In nats: how far behind a context's best fill another is still pursued.
 _REACH = 6.0
+
+
+class Request(NamedTuple):
+    context: Context
+    # (reward, word of the vocabulary). Each reward is earned once, by its best word.
+    rewards: torch.Tensor
+
+
+class Filling(NamedTuple):
+    fills: list[Words]
+    # The log-likelihood, plus rewards, less the cost of repeats.
+    score: float
+
+
+@dataclass(frozen=True)
+class Filler:
+    infiller: Infiller
+    style: int
+    longest: int
+    # (word of the vocabulary,): for writing a word that the sentence already has.
+    repeat_costs: torch.Tensor
+    width: int = 1
+    # A beam is dropped once it falls this far behind the best.
+    reach: float = math.inf
+    # Draws words at random; scores then mean nothing.
+    sampled: bool = False
+
+    @torch.no_grad()
+    def fill(self, requests: Sequence[Request]) -> list[list[Filling]]:
+        """Up to `width` per request, best first."""
+        encoded = [self.infiller.encode(one.context) for one in requests]
+        order = sorted(range(len(requests)), key=lambda number: len(encoded[number]))
+        found: dict[int, list[Filling]] = {}
+        size = max(1, _ROWS_PER_BATCH // self.width)
+        for batch in (order[start : start + size] for start in range(0, len(order), size)):
+            reading = self.infiller.read([encoded[i] for i in batch])
+            beams = self._search(reading, [requests[i] for i in batch])
+            found.update(zip(batch, beams, strict=True))
+        return [found[i] for i in range(len(requests))]
+
+    def _search(self, reading: Reading, requests: Sequence[Request]) -> list[list[Filling]]:
+        infiller, width = self.infiller, self.width
+        device, close, vectors = infiller.device, infiller.close, infiller.vectors()
+        holes = torch.tensor([[len(one.context.spans)] for one in requests], device=device)
+        # (context, reward, word or close)
+        rewards = pad_sequence([one.rewards for one in requests], batch_first=True)
+        rewards = _with_close(rewards.to(device))
+        most_rewards, repeat_costs = rewards.sum(1), _with_close(self.repeat_costs.to(device))
+        kept = pad([self._kept_ids(one.context) for one in requests], close, device).long()
+
+        # A beam is a slot. An open one has a row in the cache; a finished one only keeps its score.
+        scores = torch.full((len(requests), width), -torch.inf, device=device)
+        scores[:, 0] = 0
+        is_open = scores.isfinite()
+        contexts = torch.arange(len(requests), device=device).unsqueeze(1)
+        closed, length = (torch.zeros_like(scores, dtype=torch.long) for _ in range(2))
+        earned = scores.new_zeros(*scores.shape, rewards.shape[1])
+        history = torch.empty(*scores.shape, 0, dtype=torch.long, device=device)
+        ids = torch.full((len(requests), 1), close, device=device)
+        cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+        while is_open.any():
+            owner = is_open.nonzero()[:, 0]
+            styles = torch.full_like(owner, self.style)
+            states = infiller.write(vectors[ids], styles, reading.take(owner), cache)
+            following = infiller.predict(states[:, -1], vectors)
+            present = torch.cat([kept[owner], history[is_open]], 1)
+            following.scatter_(1, present, following.gather(1, present) - repeat_costs[present])
+            if self.sampled:
+                following -= torch.empty_like(following).exponential_().log_()
+            following[length[is_open] == self.longest, :close] = -torch.inf
+            listed = (following + most_rewards[owner]).topk(min(_SHORTLIST, close + 1)).indices
+            unearned = rewards[owner.unsqueeze(1), :, listed] - earned[is_open].unsqueeze(1)
+
+            # (context, beam, continuation). A finished beam has one: itself, at no cost.
+            gains = scores.new_full((*scores.shape, listed.shape[1]), -torch.inf)
+            gains[..., 0] = 0
+            gains[is_open] = following.gather(1, listed) + unearned.clamp(min=0).sum(-1)
+            outputs = torch.full(gains.shape, close, device=device)
+            outputs[is_open] = listed
+            scores, chosen = (scores.unsqueeze(-1) + gains).flatten(1).topk(width)
+            scores[scores < scores[:, :1] - self.reach] = -torch.inf
+            parent, output = chosen // gains.shape[2], outputs.flatten(1).gather(1, chosen)
+
+            history = torch.cat([history[contexts, parent], output.unsqueeze(-1)], dim=-1)
+            earned = torch.maximum(earned[contexts, parent], rewards[contexts, :, output])
+            closed = closed[contexts, parent] + (output == close)
+            length = (length[contexts, parent] + 1) * (output != close)
+            row_of = is_open.flatten().cumsum(0).view_as(is_open) - 1
+            is_open = (closed < holes) & scores.isfinite()
+            cache.reorder_cache(row_of[contexts, parent][is_open])  # type: ignore[arg-type]
+            ids = (output + closed * (output == close))[is_open].unsqueeze(1)
+
+        return [
+            [
+                Filling(self._spell(row)[: len(request.context.spans)], score)
+                for row, score in zip(*beams, strict=True)
+                if score > -math.inf
+            ]
+            for request, *beams in zip(requests, history.tolist(), scores.tolist(), strict=True)
+        ]
+
+    def _kept_ids(self, context: Context) -> list[int]:
+        ids = self.infiller.ids
+        return [ids[word] for run in context.runs for word in run if word in ids]
+
+    def _spell(self, ids: list[int]) -> list[Words]:
+        fills: list[Words] = [[]]
+        for number in ids:
+            if number == self.infiller.close:
+                fills.append([])
+            else:
+                fills[-1].append(self.infiller.words[number])
+        return fills
+
+
+def _with_close(by_word: torch.Tensor) -> torch.Tensor:
+    """Closing a fill neither earns nor costs."""
+    return torch.nn.functional.pad(by_word, (0, 1))
+
+
+class Meanings:
+    """In pretrained embeddings a word lies near its opposite, which is what a rewrite needs."""
+
+    def __init__(self, classifier: StyleClassifier, counts: WordCounts, vocabulary: Words) -> None:
+        self._tokenizer, self._counts = classifier.tokenizer, counts
+        self._table = classifier.network.get_input_embeddings().weight.detach().cpu()
+        uncentred = torch.stack([self._embed(word) for word in vocabulary])
+        self._centre = uncentred.mean(0)
+        self._vocabulary = normalize(uncentred - self._centre)
+        leans = [[counts.lean(word, style) for word in vocabulary] for style in classifier.styles]
+        self._leans = self._table.new_tensor(leans) ** 2
+        self.likeness = lru_cache(maxsize=4096)(self._compare)
+
+    def worth(self, word: str, ranking: Ranking) -> float:
+        """A rare word says more than a common one, and more of content if no style favours it."""
+        neutrality = 1 - ranking.style_discount * self._counts.strongest_lean(word)
+        return ranking.word_cost + ranking.content_weight * self._counts.rarity(word) * neutrality
+
+    def request(self, context: Context, target: int, ranking: Ranking) -> Request:
+        """A fill earns for being like each removed word, and for leaning to the target style."""
+        rewards = [self.worth(word, ranking) * self.likeness(word) for word in context.removed]
+        return Request(context, torch.stack([*rewards, ranking.lean_weight * self._leans[target]]))
+
+    def repeat_costs(self, target: int, ranking: Ranking) -> torch.Tensor:
+        """(word of the vocabulary,). Two holes would often get the style's commonest word twice."""
+        return torch.mul(self._leans[target], ranking.repeat_cost)
+
+    def _compare(self, word: str) -> torch.Tensor:
+        """(word of the vocabulary,), from 0 to 1."""
+        vector = normalize(self._embed(word) - self._centre, dim=0)
+        return self._vocabulary.mv(vector).clamp(min=0)
+
+    def _embed(self, word: str) -> torch.Tensor:
+        pieces = self._tokenizer(word, add_special_tokens=False)["input_ids"]
+        vector: torch.Tensor = self._table[pieces or [self._tokenizer.unk_token_id]].mean(0)
+        return vector
+
+
+class Reader(Protocol):
+    """Tells how well whole sentences read, in nats. Training searches without one."""
+
+    def baselines(self, sources: Sequence[Sequence[str]]) -> list[float]:
+        """Return each source's merit, which its rewrites are measured against."""
+
+    def merits(self, rewrites: Sequence[Sequence[str]], target: int) -> list[float]:
+        """Return each rewrite's merit as a sentence of the style `target`."""
 
 
 class Draft(NamedTuple):
@@ -38,7 +214,7 @@ class _Proposal(NamedTuple):
 
 
 @dataclass
-class _Progress:
+class _Searched:
     source: Draft
     baseline: float
     best: Draft | None = None
@@ -54,7 +230,7 @@ class Searcher:
     meanings: Meanings
     ranking: Ranking
     longest_fill: int
-    proofreader: Proofreader | None = None
+    proofreader: Reader | None = None
 
     @torch.no_grad()
     def search(
@@ -64,7 +240,7 @@ class Searcher:
         reader, tagged = self.proofreader, self.tagger.tag(sentences, target)
         baselines = reader.baselines(sentences) if reader else [0.0] * len(sentences)
         states = [
-            _Progress(Draft(words, 0, 0, tags), baseline, checked={tuple(words)})
+            _Searched(Draft(words, 0, 0, tags), baseline, checked={tuple(words)})
             for words, tags, baseline in zip(sentences, tagged, baselines, strict=True)
         ]
         for effort in efforts:
@@ -81,7 +257,7 @@ class Searcher:
         return Draft(list(proposal.words), proposal.ease, proposal.promise - float(verdict), tags)
 
     def _propose(
-        self, states: list[_Progress], target: int, effort: Effort
+        self, states: list[_Searched], target: int, effort: Effort
     ) -> list[dict[tuple[str, ...], float]]:
         """For each sentence, unchecked rewrites with their ease."""
         ranking, openings = self.ranking, []
@@ -114,7 +290,7 @@ class Searcher:
         return proposed
 
     def _queue(
-        self, states: list[_Progress], proposed: list[dict[tuple[str, ...], float]], target: int
+        self, states: list[_Searched], proposed: list[dict[tuple[str, ...], float]], target: int
     ) -> list[list[_Proposal]]:
         """For each sentence, its proposals, the most promising first."""
         rewrites = [words for one in proposed for words in one]
@@ -127,7 +303,7 @@ class Searcher:
         return [sorted(queue, key=lambda proposal: -proposal.promise) for queue in queues]
 
     def _check(
-        self, states: list[_Progress], queues: list[list[_Proposal]], target: int, effort: Effort
+        self, states: list[_Searched], queues: list[list[_Proposal]], target: int, effort: Effort
     ) -> None:
         """The tagger only lowers a score, so a rewrite that is already behind need not be read."""
         for turn in range(effort.checked):

@@ -1,18 +1,32 @@
-"""Where a sentence is edited.
+"""Describes the places where a sentence is edited, and guesses from counts which carry style.
 
 A sentence of n words has 2n + 1 places: gap, word, gap, ..., gap. Marking a word removes it, and
 marking a gap inserts there.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from tst.attributes.deletion import Deletion
 from tst.text.tokens import Words
 
 MAX_SPANS = 8
+
+# Every count is read as if this many more had fallen evenly on the styles.
+_SMOOTHING = 4
+
+# A word's chance of being marked: some for any, and more for each kind of evidence.
+_ANY, _ATTENDED, _LEANING, _MOST = 0.03, 0.25, 0.55, 0.85
+# A gap's chance, and how much of its neighbours' it gains.
+_GAP, _NEAR = 0.005, 0.05
+_PHRASE_RATE = 0.15
 
 
 class Span(NamedTuple):
@@ -88,3 +102,100 @@ def likeliest_spans(log_odds: Sequence[float], count: int) -> list[tuple[tuple[S
         if marks and score > -math.inf:
             found.setdefault(spans_at(marks), score)
     return list(islice(found.items(), count))
+
+
+class WordCounts:
+    def __init__(self, counts: Mapping[str, Mapping[str, int]]) -> None:
+        """By style: how often each word, or each pair of words joined by a space, occurs."""
+        self.counts = counts
+        self._totals = {
+            style: sum(count for term, count in terms.items() if " " not in term)
+            for style, terms in counts.items()
+        }
+        self._total = sum(self._totals.values())
+        self._shares: dict[str, dict[str, float]] = {}
+
+    @classmethod
+    def of(cls, sentences: Mapping[str, Sequence[Words]]) -> "WordCounts":
+        return cls(
+            {
+                style: Counter(term for words in group for term in words + pairs_of(words))
+                for style, group in sentences.items()
+            }
+        )
+
+    def single_words(self) -> dict[str, dict[str, int]]:
+        return {
+            style: {term: count for term, count in sorted(terms.items()) if " " not in term}
+            for style, terms in self.counts.items()
+        }
+
+    def rarity(self, word: str) -> float:
+        """From near 0 for the commonest word to 1 for an unseen one."""
+        count = sum(terms.get(word, 0) for terms in self.counts.values())
+        return 1 - math.log1p(count) / math.log1p(self._total)
+
+    def lean(self, term: str, style: str) -> float:
+        """1 for a term that only `style` uses, and 0 for one that it uses no more than others."""
+        even = 1 / len(self.counts)
+        return max(0.0, (self._share_by_style(term)[style] - even) / (1 - even))
+
+    def strongest_lean(self, term: str) -> float:
+        return max(self.lean(term, style) for style in self.counts)
+
+    def _share_by_style(self, term: str) -> dict[str, float]:
+        if term not in self._shares:
+            styles = len(self.counts)
+            # As if every style had as much text.
+            even = {
+                style: (terms.get(term, 0) * self._total / self._totals[style] + _SMOOTHING)
+                / styles
+                for style, terms in self.counts.items()
+            }
+            shares = {style: count / sum(even.values()) for style, count in even.items()}
+            if not any(term in terms for terms in self.counts.values()):
+                return shares
+            self._shares[term] = shares
+        return self._shares[term]
+
+
+def pairs_of(words: Words) -> list[str]:
+    return [" ".join(pair) for pair in pairwise(words)]
+
+
+def suspect(
+    sentence: Deletion, style: str, counts: WordCounts, narrowly: bool = False
+) -> NDArray[np.float64]:
+    """(place,): the chance that an edit touches it."""
+    words = sentence.words
+    alone = np.array([counts.lean(word, style) for word in words])
+    paired = np.array([0.0, *(counts.lean(pair, style) for pair in pairs_of(words)), 0.0])
+    # A pair counts only for what neither of its words explains.
+    paired[1:-1] -= np.maximum(alone[:-1], alone[1:])
+    leans = (alone + np.maximum(paired[:-1], paired[1:]).clip(0) / 2) ** 2
+    chances = np.full(2 * len(words) + 1, _GAP)
+    chances[1::2] = _ANY + _LEANING * leans
+    chances[1::2][sentence.positions] += _ATTENDED
+    if narrowly:
+        chances[1::2] = 2.2 * chances[1::2] ** 2
+    chances[:-1:2] += _NEAR * chances[1::2]
+    chances[2::2] += _NEAR * chances[1::2] / 2
+    return chances.clip(max=_MOST)
+
+
+def draw_context(
+    sentence: Deletion, chances: NDArray[np.float64], longest: int, random: np.random.Generator
+) -> Context:
+    """At least one span, and none of over `longest` words."""
+    marks = random.random(len(chances)) < chances
+    seed = random.choice(len(chances), p=chances**2 / (chances**2).sum())
+    marks[seed] |= not marks.any()
+    if random.random() < _PHRASE_RATE:
+        size = int(random.integers(2, max(2, longest) + 1))
+        first = max(0, int(seed // 2 - random.integers(size)))
+        marks[2 * first + 1 : 2 * (first + size) : 2] = True
+    spans = spans_at(marks.nonzero()[0].tolist())
+    return Context(
+        sentence.words,
+        tuple(one._replace(start=max(one.start, one.end - longest)) for one in spans),
+    )

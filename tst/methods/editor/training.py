@@ -1,41 +1,67 @@
-"""First the infiller; then the tagger, from spoiled sentences and from its own search."""
+"""Trains the editor: the infiller, then the tagger, from spoiled sentences and its own search."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+import torch
 from accelerate.utils import set_seed
+from torch.nn.functional import binary_cross_entropy_with_logits
+from tqdm import tqdm
 
 from tst.attributes.classifier import StyleClassifier
 from tst.attributes.deletion import Deletion, read_deletions
 from tst.attributes.language_model import commonest_words
-from tst.config import parse
 from tst.corpus.splits import sample_each_style
 from tst.errors import TstError
-from tst.methods.editor.infiller import Infiller
-from tst.methods.editor.infiller_task import InfillerTask
-from tst.methods.editor.lessons import Pair, lessons_from
-from tst.methods.editor.meaning import Meanings
-from tst.methods.editor.pairs import Groups, search_pairs, spoil
-from tst.methods.editor.search import Searcher
-from tst.methods.editor.tagger import Tagger
-from tst.methods.editor.tagger_task import TaggerTask
-from tst.methods.editor.train_settings import EditorTraining
-from tst.methods.editor.word_counts import WordCounts
-from tst.methods.job import TrainingJob
+from tst.methods.editor.network import Encoded, Infiller, Tagger
+from tst.methods.editor.search import Filler, Meanings, Request, Searcher
+from tst.methods.editor.settings import EditorTraining, Effort
+from tst.methods.editor.spans import (
+    Context,
+    WordCounts,
+    changed_spans,
+    draw_context,
+    places_of,
+    spans_at,
+    suspect,
+)
+from tst.methods.interface import TrainingJob
 from tst.storage.files import read_json, write_csv, write_json
-from tst.training.inference import for_inference
-from tst.training.loop import fit
+from tst.text.tokens import Words
+from tst.training.batches import BalancedBatches, pad
+from tst.training.loop import fit, make_adamw
+from tst.training.pretrained import for_inference
 from tst.training.ranks import from_first_rank
+from tst.training.schedule import Schedule
 
 Sentences = Mapping[str, Sequence[Deletion]]
 _PAIRS_PER_HELD_OUT = 40
 _MIN_TAGGER_STEPS = 40
 
+Groups = Sequence[Sequence[Deletion]]  # by style
+_SENTENCES_PER_SEARCH = 1024
+# The share of searched pairs that are dropped as the worst.
+_DROPPED = 0.1
+# One sentence in this many is spoiled by removal alone, which teaches insertion.
+_SENTENCES_PER_REMOVAL = 8
+
+# Of the squared drift from the Delete Transformer's logits.
+_STYLE_WEIGHT = 0.2
+
+
+class EditPair(NamedTuple):
+    real: Words
+    made: Words
+    source: int
+    target: int
+
 
 def train_editor(job: TrainingJob) -> None:
-    settings = parse(EditorTraining, job.manifest.settings, job.manifest.kind)
+    settings: EditorTraining = job.settings
     train = sample_each_style(read_deletions(job.inputs["contents"] / "train.json"), None, job.seed)
     counts = WordCounts.of({style: [one.words for one in group] for style, group in train.items()})
     write_json(job.out / "counts.json", counts.single_words())
@@ -55,6 +81,8 @@ def train_infiller(
     infiller = Infiller.from_pretrained(
         settings.model, words, job.manifest.styles, settings.dropout
     )
+    if (most := infiller.t5.config.num_decoder_layers) < settings.decoder_layers:
+        print(f"decoder_layers is {most}, since {settings.model} has no more.")
     infiller.thin_decoder(settings.decoder_layers)
     infiller.t5.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
     task = InfillerTask(infiller, train, dev, counts, settings, job.seed)
@@ -78,7 +106,7 @@ def train_tagger(
     tagger.network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
     meanings = Meanings(classifier, counts, infiller.words)
 
-    def make_pairs(number: int, groups: Groups) -> list[Pair]:
+    def make_pairs(number: int, groups: Groups) -> list[EditPair]:
         saved = job.checkpoints / f"pairs-{number}.json"
         if not saved.exists():
             set_seed(job.seed)
@@ -91,7 +119,7 @@ def train_tagger(
                 )
                 made = search_pairs(groups, searcher, settings.efforts)
             write_json(saved, made)
-        return [Pair(*pair) for pair in read_json(saved)]
+        return [EditPair(*pair) for pair in read_json(saved)]
 
     taken, rounds = 0, []
     for number, rate in enumerate([settings.spoiled_per_step, *settings.searched_per_step]):
@@ -106,7 +134,7 @@ def train_tagger(
 
 
 def _teach(
-    job: TrainingJob, tagger: Tagger, pairs: list[Pair], settings: EditorTraining, number: int
+    job: TrainingJob, tagger: Tagger, pairs: list[EditPair], settings: EditorTraining, number: int
 ) -> float:
     if len(pairs) < 2:
         raise TstError("The editor found no edits to learn from. Give it more text, or more steps.")
@@ -115,7 +143,11 @@ def _teach(
     lessons = list(lessons_from(taught, both_ways, random))
     held_out = list(lessons_from(pairs[::_PAIRS_PER_HELD_OUT], both_ways, random))
     steps = math.ceil(settings.tagger_epochs * len(lessons) / settings.batch_size)
-    steps = max(_MIN_TAGGER_STEPS, steps)
+    if steps < _MIN_TAGGER_STEPS:
+        print(
+            f"tagger {number}: {_MIN_TAGGER_STEPS} steps, the least. tagger_epochs gives {steps}."
+        )
+        steps = _MIN_TAGGER_STEPS
     changes = {"steps": steps, "validate_every": steps, "learning_rate": settings.tagger_rate}
     schedule = settings.model_copy(update=changes)
     task = TaggerTask(tagger, lessons, held_out, schedule, job.seed + number)
@@ -126,3 +158,237 @@ def _teach(
 def _take(group: Sequence[Deletion], start: int, size: int) -> list[Deletion]:
     """A small corpus is read again from its beginning."""
     return [group[(start + i) % len(group)] for i in range(size)]
+
+
+class InfillerTask:
+    def __init__(
+        self,
+        network: Infiller,
+        train: Mapping[str, Sequence[Deletion]],
+        dev: Mapping[str, Sequence[Deletion]],
+        counts: WordCounts,
+        settings: EditorTraining,
+        seed: int,
+    ) -> None:
+        self.network = network
+        self._counts, self._settings, self._seed = counts, settings, seed
+        self._train = [train[style] for style in network.styles]
+        lengths = [[self._length(one) for one in group] for group in self._train]
+        self._batches = BalancedBatches(lengths, settings.batch_size, seed)
+        random = np.random.default_rng(seed)
+        self._dev = [
+            (number, self._draw(one, number, random))
+            for number, style in enumerate(network.styles)
+            for one in sorted(dev[style], key=self._length)
+        ]
+
+    def optimizers(self) -> dict[str, torch.optim.Optimizer]:
+        return {"loss": make_adamw(self.network, self._settings)}
+
+    def losses(self, step: int) -> Iterator[tuple[str, torch.Tensor]]:
+        random = np.random.default_rng([self._seed, step])
+        batch = [
+            (style, self._draw(self._train[style][number], style, random))
+            for style, number in self._batches[step]
+        ]
+        yield "loss", self._total_loss(batch) / len(batch)
+
+    def validate(self) -> dict[str, float]:
+        size = self._settings.batch_size
+        parts = [self._total_loss(self._dev[i : i + size]) for i in range(0, len(self._dev), size)]
+        return {"dev_loss": float(sum(parts)) / len(self._dev)}
+
+    def merit(self, scores: dict[str, float]) -> float:
+        return -scores["dev_loss"]
+
+    def _length(self, sentence: Deletion) -> int:
+        return len(self.network.encode(Context(sentence.words, ())))
+
+    def _draw(self, sentence: Deletion, style: int, random: np.random.Generator) -> Context:
+        chances = suspect(sentence, self.network.styles[style], self._counts)
+        words, spans = draw_context(sentence, chances, self._settings.longest_fill, random)
+        # A word that the decoder cannot write stays in the context.
+        places = [2 * one.start for one in spans if one.start == one.end] + [
+            2 * i + 1 for one in spans for i in range(*one) if words[i] in self.network.ids
+        ]
+        return Context(words, spans_at(places or [2 * spans[0].start]))
+
+    def _total_loss(self, batch: Sequence[tuple[int, Context]]) -> torch.Tensor:
+        network = self.network
+        inputs: list[list[int]] = []
+        targets: list[list[int]] = []
+        for _, context in batch:
+            inputs.append([])
+            targets.append([])
+            for number, hole in enumerate(context.holes):
+                ids = [network.ids[word] for word in hole]
+                inputs[-1] += [network.close + number, *ids]
+                targets[-1] += [*ids, network.close]
+        styles = torch.tensor([style for style, _ in batch], device=network.device)
+        reading = network.read([network.encode(one) for _, one in batch])
+        vectors = network.vectors()
+        filling = torch.zeros((), device=network.device)
+        # Most fills are short, and padding them to the longest would double the decoder's work.
+        order = torch.tensor([len(row) for row in inputs]).argsort(stable=True)
+        for part in order.tensor_split([len(batch) * 2 // 3] if len(batch) > 1 else []):
+            written = pad([inputs[i] for i in part], 0, network.device)
+            following = pad([targets[i] for i in part], -1, network.device)
+            embedded = torch.nn.functional.embedding(written, vectors)
+            states = network.write(embedded, styles[part], reading.take(part))[following >= 0]
+            predicted = network.predict(states, vectors)
+            filling = filling - predicted.gather(1, following[following >= 0][:, None]).sum()
+        return filling
+
+
+class Lesson(NamedTuple):
+    """SpanEditing the context's spans gives its words the target style."""
+
+    context: Context
+    target: int
+
+
+def lessons_from(
+    pairs: Sequence[EditPair], searched: bool, random: np.random.Generator
+) -> Iterator[Lesson]:
+    """A searched pair is taught both ways."""
+    for real, made, source, target in pairs:
+        # A sentence with only some of its edits is in two styles at once.
+        mixed = _halfway(real, made, random)
+        yield _lesson(made, real, source)
+        if mixed:
+            yield _lesson(mixed, real, source)
+        if random.random() < (0.5 if searched else 1):
+            yield _lesson(real, real, source)
+        if searched:
+            yield _lesson(real, made, target)
+            if mixed:
+                yield _lesson(mixed, made, target)
+
+
+def _lesson(before: Words, after: Words, style: int) -> Lesson:
+    return Lesson(Context(before, changed_spans(before, after)), style)
+
+
+def _halfway(before: Words, after: Words, random: np.random.Generator) -> Words:
+    """Empty if there is only one edit."""
+    parts = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    edits = [part for part in parts if part[0] != "equal"]
+    if len(edits) < 2:
+        return []
+    undone = edits[random.integers(len(edits))]
+    return [
+        word
+        for part in parts
+        for word in (before[slice(*part[1:3])] if part == undone else after[slice(*part[3:])])
+    ]
+
+
+def spoil(
+    groups: Groups,
+    infiller: Infiller,
+    counts: WordCounts,
+    longest: int,
+    random: np.random.Generator,
+) -> list[EditPair]:
+    """Suspected spans get random fills of another style. Only undoing that is worth learning."""
+    pairs, nothing = [], torch.zeros(len(infiller.words))
+    for source, target, batch in _batches(groups, "spoiling"):
+        contexts = [
+            draw_context(one, suspect(one, infiller.styles[source], counts, True), longest, random)
+            for one in batch
+        ]
+        removals = len(contexts) // _SENTENCES_PER_REMOVAL
+        filler = Filler(infiller, target, longest, nothing, sampled=True)
+        found = filler.fill([Request(one, nothing.unsqueeze(0)) for one in contexts[removals:]])
+        fills: list[list[Words]] = [[[] for _ in one.spans] for one in contexts[:removals]]
+        fills += [filling.fills for (filling,) in found]
+        pairs += [
+            EditPair(context.words, made, source, target)
+            for context, fill in zip(contexts, fills, strict=True)
+            if (made := context.fill(fill))
+        ]
+    return pairs
+
+
+def search_pairs(groups: Groups, searcher: Searcher, efforts: Sequence[Effort]) -> list[EditPair]:
+    scored = []
+    for source, target, batch in _batches(groups, "searching"):
+        drafts = searcher.search([one.words for one in batch], target, efforts)
+        scored += [
+            (draft.score, EditPair(one.words, draft.words, source, target))
+            for one, draft in zip(batch, drafts, strict=True)
+            if draft
+        ]
+    scored.sort(key=lambda one: one[0])
+    return [pair for _, pair in scored[int(_DROPPED * len(scored)) :]]
+
+
+def _batches(groups: Groups, label: str) -> Iterator[tuple[int, int, Sequence[Deletion]]]:
+    """Each sentence goes to one other style, taken in turn."""
+    with tqdm(desc=label, total=sum(map(len, groups)), unit="sentence", mininterval=2) as bar:
+        for source, group in enumerate(groups):
+            targets = [style for style in range(len(groups)) if style != source]
+            for turn, target in enumerate(targets):
+                chosen = group[turn :: len(targets)]
+                for start in range(0, len(chosen), _SENTENCES_PER_SEARCH):
+                    batch = chosen[start : start + _SENTENCES_PER_SEARCH]
+                    yield source, target, batch
+                    bar.update(len(batch))
+
+
+class _EncodedLesson(NamedTuple):
+    encoded: Encoded
+    places: list[int]
+    target: int
+    styles: torch.Tensor  # the Delete Transformer's log-probabilities
+
+
+class TaggerTask:
+    def __init__(
+        self,
+        network: Tagger,
+        train: Sequence[Lesson],
+        held_out: Sequence[Lesson],
+        schedule: Schedule,
+        seed: int,
+    ) -> None:
+        self.network, self._schedule = network, schedule
+        self._train, self._held_out = self._encode(train), self._encode(held_out)
+        lengths = [len(one.encoded.ids) for one in self._train]
+        self._batches = BalancedBatches([lengths], schedule.batch_size, seed)
+
+    def optimizers(self) -> dict[str, torch.optim.Optimizer]:
+        return {"loss": make_adamw(self.network, self._schedule)}
+
+    def losses(self, step: int) -> Iterator[tuple[str, torch.Tensor]]:
+        batch = [self._train[number] for _, number in self._batches[step]]
+        yield "loss", self._total_loss(batch) / len(batch)
+
+    def validate(self) -> dict[str, float]:
+        examples, size = self._held_out, self._schedule.batch_size
+        parts = [self._total_loss(examples[i : i + size]) for i in range(0, len(examples), size)]
+        return {"dev_loss": float(sum(parts)) / len(examples)}
+
+    def merit(self, scores: dict[str, float]) -> float:
+        return -scores["dev_loss"]
+
+    def _encode(self, lessons: Sequence[Lesson]) -> list[_EncodedLesson]:
+        encoded = self.network.encode([one.context.words for one in lessons])
+        styles = self.network.classifier.classify_ids([one.ids for one in encoded])
+        return [
+            _EncodedLesson(pieces, places_of(one.context.spans), one.target, row)
+            for pieces, one, row in zip(encoded, lessons, styles, strict=True)
+        ]
+
+    def _total_loss(self, batch: Sequence[_EncodedLesson]) -> torch.Tensor:
+        log_odds, logits = self.network(
+            [one.encoded for one in batch], [one.target for one in batch]
+        )
+        wanted, is_place = torch.zeros(log_odds.shape), log_odds != -torch.inf
+        for row, one in enumerate(batch):
+            wanted[row, one.places] = 1
+        marking = binary_cross_entropy_with_logits(
+            log_odds[is_place], wanted.to(log_odds)[is_place], reduction="sum"
+        )
+        errors = logits - torch.stack([one.styles for one in batch]).to(logits)
+        return marking + _STYLE_WEIGHT * torch.var(errors, 1).sum()

@@ -1,13 +1,13 @@
 """Beam search without length normalisation, over the corpus's pieces and the prompt's own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from tqdm import tqdm
+from transformers.cache_utils import DynamicLayer
 
-from tst.methods.gst.beam_cache import follow_beams
-from tst.methods.gst.network import Generator
+from tst.methods.gst.network import PieceGenerator
 from tst.training.batches import batches_by_length
 
 _TOKENS_PER_BATCH = 4096
@@ -21,7 +21,7 @@ class Beam(NamedTuple):
 
 
 def search(
-    generator: Generator, prompts: Sequence[list[int]], corpus_pieces: set[int], width: int
+    generator: PieceGenerator, prompts: Sequence[list[int]], corpus_pieces: set[int], width: int
 ) -> list[list[Beam]]:
     """Up to `width` finished beams per prompt, likeliest first."""
     found: dict[int, list[Beam]] = {}
@@ -37,7 +37,7 @@ def search(
 
 @torch.no_grad()
 def _search_batch(
-    generator: Generator, prompts: list[list[int]], corpus_pieces: set[int], width: int
+    generator: PieceGenerator, prompts: list[list[int]], corpus_pieces: set[int], width: int
 ) -> list[list[Beam]]:
     device, prompt_length = generator.device, len(prompts[0])
     ids, penalty = _allowed_outputs(generator, prompts, corpus_pieces)
@@ -91,7 +91,7 @@ def _search_batch(
 
 
 def _allowed_outputs(
-    generator: Generator, prompts: list[list[int]], corpus_pieces: set[int]
+    generator: PieceGenerator, prompts: list[list[int]], corpus_pieces: set[int]
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The batch's output ids, and -inf (prompt, output) for pieces that only other prompts hold."""
     vocabulary, device = generator.vocabulary, generator.device
@@ -104,3 +104,35 @@ def _allowed_outputs(
         [[0.0 if piece in prompt else -torch.inf for piece in novel] for prompt in prompts]
     )
     return ids, penalty
+
+
+def follow_beams(cache: Any, parents: torch.Tensor) -> None:
+    """As `cache.reorder_cache(parents)`. The cache is next used by a forward pass."""
+    for number, layer in enumerate(cache.layers):
+        # Not subclasses, such as sliding windows, which keep more than keys and values.
+        if type(layer) in (DynamicLayer, _Reordered) and parents.is_cpu:
+            cache.layers[number] = _Reordered(layer, parents)
+        else:
+            layer.reorder_cache(parents)
+
+
+class _Reordered(DynamicLayer):
+    def __init__(self, layer: DynamicLayer, parents: torch.Tensor) -> None:
+        vars(self).update(vars(layer))
+        self._parents = parents
+
+    def update(
+        self, key_states: torch.Tensor, value_states: torch.Tensor, *args: Any, **kwargs: Any
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        assert self.keys is not None and self.values is not None
+        self.keys = _extend(self.keys, self._parents, key_states)
+        self.values = _extend(self.values, self._parents, value_states)
+        return self.keys, self.values
+
+
+def _extend(past: torch.Tensor, parents: torch.Tensor, new: torch.Tensor) -> torch.Tensor:
+    rows, heads, added, width = new.shape
+    extended = new.new_empty(rows, heads, past.shape[2] + added, width)
+    torch.index_select(past, 0, parents, out=extended[:, :, :-added])
+    extended[:, :, -added:] = new
+    return extended

@@ -1,26 +1,46 @@
-"""B-GST and G-GST, as the registry knows them."""
+"""Declares B-GST and G-GST to the registry, with the settings that they rewrite by."""
 
-from tst.methods.gst.train_settings import GuidedTraining
-from tst.methods.gst.transfer_settings import Decoding, GuidedDecoding
+from pydantic import Field
+
+from tst.config import Settings
+from tst.methods.gst.settings import GuidedTraining
 from tst.methods.interface import Method
 from tst.training.schedule import FineTuning
 
 _STRONGER = tuple({"gamma": gamma, "style_weight": None} for gamma in (0.1, 0.35, 0.5, 0.7))
+
+
+class Decoding(Settings):
+    beams: int = Field(gt=0)
+    # Beams are ranked by log-likelihood + style_weight * log P(target style).
+    # None ranks by style alone, as the paper does.
+    style_weight: float | None = Field(ge=0)
+    # The share of words that the Delete Transformer removes. None deletes as in training.
+    gamma: float | None = Field(default=None, gt=0, le=1)
+
+
+class GuidedDecoding(Decoding):
+    # Target style -> words to use in place of the retrieved attributes.
+    attributes: dict[str, str]
+
+
 B_GST = Method(
-    train="tst.methods.gst.training:train_blind",
-    load="tst.methods.gst.rewriting:BlindRewriter",
+    train="tst.methods.gst.training:train",
+    load="tst.methods.gst.decoding:BlindRewriter",
     train_settings=FineTuning,
     transfer_settings=Decoding,
     trains_on=("contents",),
     transfers_with=("classifier", "deleter"),
     stronger=_STRONGER,
+    word_level=True,
 )
 G_GST = Method(
-    train="tst.methods.gst.training:train_guided",
-    load="tst.methods.gst.rewriting:GuidedRewriter",
+    train="tst.methods.gst.training:train",
+    load="tst.methods.gst.decoding:GuidedRewriter",
     train_settings=GuidedTraining,
     transfer_settings=GuidedDecoding,
     trains_on=("contents",),
     transfers_with=("classifier", "deleter", "index"),
     stronger=_STRONGER,
+    word_level=True,
 )

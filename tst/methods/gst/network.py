@@ -1,5 +1,6 @@
-"""The generator: a pretrained causal language model, with markers and a short output layer."""
+"""Words to the language model's pieces, and the prompts built from them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +9,44 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 from transformers import AutoModelForCausalLM
 
-from tst.methods.gst.vocabulary import Vocabulary
+from tst.text.tokens import Words
 from tst.training.devices import choose_device
-from tst.training.inference import for_inference
-from tst.training.pretrained import load_network, load_tokenizer
+from tst.training.pretrained import for_inference, load_network, load_tokenizer
+
+_MARKERS = ("attributes", "content", "start", "end")
 
 
-class Generator(nn.Module):
+class PieceVocabulary:
+    """Markers and style tokens are numbered after the pieces, so that no text can spell one."""
+
+    def __init__(self, tokenizer: Any, piece_count: int, styles: list[str]) -> None:
+        self.tokenizer = tokenizer
+        self.piece_count = piece_count
+        self.added_count = len(_MARKERS) + len(styles)
+        self.attributes, self.content, self.start, self.end = (
+            piece_count + i for i in range(len(_MARKERS))
+        )
+        self._style_ids = {s: piece_count + len(_MARKERS) + i for i, s in enumerate(styles)}
+        self._pieces_of: dict[str, list[int]] = {}
+
+    def encode(self, words: Iterable[str]) -> list[int]:
+        """Each word is encoded alone, so it has the same pieces in the prompt and the output."""
+        ids = []
+        for word in words:
+            if word not in self._pieces_of:
+                self._pieces_of[word] = self.tokenizer.encode(f" {word}", add_special_tokens=False)
+            ids += self._pieces_of[word]
+        return ids
+
+    def blind_prompt(self, style: str, content: Words) -> list[int]:
+        return [self._style_ids[style], self.content, *self.encode(content), self.start]
+
+    def guided_prompt(self, attributes: Words, content: Words) -> list[int]:
+        attribute_ids, content_ids = self.encode(attributes), self.encode(content)
+        return [self.attributes, *attribute_ids, self.content, *content_ids, self.start]
+
+
+class PieceGenerator(nn.Module):
     """Scores only the pieces that it is asked about.
 
     Training asks about the corpus's pieces, a small part of the vocabulary. The whole embedding
@@ -26,7 +58,7 @@ class Generator(nn.Module):
         self.language_model = language_model
         inputs = language_model.get_input_embeddings().weight.detach()  # (piece, width)
         outputs = language_model.get_output_embeddings().weight.detach()
-        self.vocabulary = Vocabulary(tokenizer, len(inputs), styles)
+        self.vocabulary = PieceVocabulary(tokenizer, len(inputs), styles)
         # Drawn like pretrained embeddings, so that the styles differ from the first step.
         noise = torch.randn(self.vocabulary.added_count, inputs.shape[1])
         self.added_inputs = nn.Parameter(inputs.mean(0) + inputs.std(0) * noise)
@@ -36,12 +68,12 @@ class Generator(nn.Module):
     @classmethod
     def from_pretrained(
         cls, model: str | Path, styles: list[str], dropout: float | None = None
-    ) -> "Generator":
+    ) -> "PieceGenerator":
         language_model = load_network(AutoModelForCausalLM, model, dropout)
         return cls(language_model, load_tokenizer(model), styles)
 
     @classmethod
-    def load(cls, folder: Path, styles: list[str]) -> "Generator":
+    def load(cls, folder: Path, styles: list[str]) -> "PieceGenerator":
         generator = cls.from_pretrained(folder / "network", styles)
         added = load_file(folder / "added.safetensors")
         with torch.no_grad():

@@ -1,36 +1,76 @@
-"""Teaches a generator to rebuild each sentence from its content (equations 7 and 8)."""
+"""Training examples: a prompt, and the sentence to rebuild from it."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from accelerate.utils import set_seed
 from torch.nn.functional import cross_entropy
 
-from tst.attributes.deletion import read_deletions
-from tst.config import parse
+from tst.attributes.deletion import Deletion, read_deletions
 from tst.corpus.splits import sample_each_style
 from tst.errors import TstError
-from tst.methods.gst.examples import Example, make_examples, noisy_attributes
-from tst.methods.gst.network import Generator
-from tst.methods.gst.train_settings import GuidedTraining
-from tst.methods.job import TrainingJob
+from tst.methods.gst.network import PieceGenerator, PieceVocabulary
+from tst.methods.gst.settings import GuidedTraining
+from tst.methods.interface import TrainingJob
 from tst.storage.files import write_csv, write_json
+from tst.text.tokens import Words
 from tst.training.batches import BalancedBatches, batches_by_length, pad
+from tst.training.devices import exact_logits
 from tst.training.loop import fit, make_adamw
-from tst.training.precision import exact_logits
 from tst.training.schedule import FineTuning
 
 
-def train_blind(job: TrainingJob) -> None:
-    _train(job, parse(FineTuning, job.manifest.settings, job.manifest.kind))
+class Example(NamedTuple):
+    prompt: list[int]
+    target: list[int]  # ends with the end marker
+
+    @property
+    def length(self) -> int:
+        return len(self.prompt) + len(self.target)
 
 
-def train_guided(job: TrainingJob) -> None:
-    _train(job, parse(GuidedTraining, job.manifest.settings, job.manifest.kind))
+def make_examples(
+    vocabulary: PieceVocabulary,
+    sentences: dict[str, list[Deletion]],
+    attributes: dict[str, list[Words]] | None,
+) -> dict[str, list[Example]]:
+    """G-GST's examples if there are `attributes`, one list per sentence; otherwise B-GST's."""
+    examples: dict[str, list[Example]] = {style: [] for style in sentences}
+    for style, group in sentences.items():
+        for number, sentence in enumerate(group):
+            if attributes is None:
+                prompt = vocabulary.blind_prompt(style, sentence.content)
+            else:
+                prompt = vocabulary.guided_prompt(attributes[style][number], sentence.content)
+            target = [*vocabulary.encode(sentence.words), vocabulary.end]
+            examples[style].append(Example(prompt, target))
+    return examples
 
 
-def _train(job: TrainingJob, settings: FineTuning) -> None:
+def noisy_attributes(
+    sentences: dict[str, list[Deletion]], same_style: float, other_style: float, seed: int
+) -> dict[str, list[Words]]:
+    """Each sentence's own attributes or, for the two given shares, a random sentence's."""
+    random = np.random.default_rng(seed)
+    attributes: dict[str, list[Words]] = {style: [] for style in sentences}
+    for style, group in sentences.items():
+        others = [one for name, theirs in sentences.items() if name != style for one in theirs]
+        for sentence, draw in zip(group, random.random(len(group)), strict=True):
+            lender = sentence
+            if draw < same_style:
+                lender = group[random.integers(len(group))]
+            elif draw < same_style + other_style:
+                lender = others[random.integers(len(others))]
+            attributes[style].append(lender.attributes)
+    return attributes
+
+
+def train(job: TrainingJob) -> None:
+    """Train and save a generator: G-GST's if the settings are `GuidedTraining`, else B-GST's."""
+    settings: FineTuning = job.settings
     train = read_deletions(job.inputs["contents"] / "train.json")
     dev = read_deletions(job.inputs["contents"] / "dev.json")
     dev = sample_each_style(dev, settings.dev_sentences_per_style, job.seed)
@@ -41,10 +81,14 @@ def _train(job: TrainingJob, settings: FineTuning) -> None:
         dev_attributes = noisy_attributes(dev, *noise, job.seed)
 
     set_seed(job.seed)
-    generator = Generator.from_pretrained(settings.model, job.manifest.styles, settings.dropout)
+    generator = PieceGenerator.from_pretrained(
+        settings.model, job.manifest.styles, settings.dropout
+    )
     if settings.freeze_embeddings:
         generator.freeze_embeddings()
     limit = min(settings.max_tokens, generator.max_positions)
+    if limit < settings.max_tokens:
+        print(f"max_tokens is {limit:,}, since {settings.model} can read no more.")
     examples = make_examples(generator.vocabulary, train, train_attributes)
     fitting = _within(limit, examples, "training")
     fitting_dev = _within(limit, make_examples(generator.vocabulary, dev, dev_attributes), "dev")
@@ -78,7 +122,7 @@ def _within(limit: int, examples: dict[str, list[Example]], split: str) -> list[
 class ReconstructionTask:
     def __init__(
         self,
-        network: Generator,
+        network: PieceGenerator,
         train: list[list[Example]],
         dev: list[list[Example]],
         settings: FineTuning,

@@ -1,13 +1,69 @@
-"""An encoder and a decoder that share their word vectors and positions."""
+"""An encoder-decoder over whole words, with its vocabulary and its batches."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import torch
+from safetensors.torch import load_file
 from torch import nn
 from torch.nn.functional import embedding, linear
 
-from tst.methods.seq2seq.batch import Batch
 from tst.methods.seq2seq.layers import Cache, Decoder, Encoder, Memory
 from tst.methods.seq2seq.settings import FromScratch
-from tst.methods.seq2seq.vocabulary import END, UNKNOWN
+from tst.storage.files import read_json
+from tst.text.tokens import Words
+from tst.training.batches import pad
+from tst.training.devices import choose_device
+
+END, UNKNOWN = 0, 1
+FIRST_WORD = 2
+WEIGHTS_FILE, WORDS_FILE = "weights.safetensors", "words.json"
+
+Network = TypeVar("Network", bound=nn.Module)
+
+
+class Vocabulary:
+    def __init__(self, words: Words) -> None:
+        self.words = words  # the commonest first
+        self._ids = {word: number for number, word in enumerate(words, start=FIRST_WORD)}
+
+    @classmethod
+    def count(cls, sentences: Iterable[Words], min_count: int) -> "Vocabulary":
+        counts = Counter(word for sentence in sentences for word in sentence)
+        return cls([word for word, count in counts.most_common() if count >= min_count])
+
+    def __len__(self) -> int:
+        return FIRST_WORD + len(self.words)
+
+    def encode(self, sentence: Words) -> list[int]:
+        return [self._ids.get(word, UNKNOWN) for word in sentence]
+
+    def word(self, number: int) -> str:
+        return self.words[number - FIRST_WORD]
+
+
+class Batch(NamedTuple):
+    ids: torch.Tensor  # (sentence, position); each sentence's words, then the end token
+    mask: torch.Tensor  # (sentence, position); false on padding
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[int]], device: torch.device) -> "Batch":
+        ids = pad([[*sentence, END] for sentence in sentences], -1, device)
+        return cls(ids.masked_fill(ids < 0, END), ids >= 0)
+
+    def hide_words(self, share: float) -> "Batch":
+        return Batch(self.ids.masked_fill(self._draw_words(share), UNKNOWN), self.mask)
+
+    def drop_words(self, share: float) -> "Batch":
+        kept = self.mask & ~self._draw_words(share)
+        order = (~kept).byte().argsort(dim=1, stable=True)[:, : int(kept.sum(1).max())]
+        mask = kept.gather(1, order)
+        return Batch(self.ids.gather(1, order).masked_fill(~mask, END), mask)
+
+    def _draw_words(self, share: float) -> torch.Tensor:
+        return (torch.rand(self.ids.shape, device=self.ids.device) < share) & (self.ids != END)
 
 
 def vector_table(rows: int, sizes: FromScratch) -> nn.Parameter:
@@ -75,3 +131,12 @@ class EncoderDecoder(nn.Module):
                 cache.keep(going)
             rows, previous = rows[going], self.embed(chosen[going])
         return [row[: row.index(END)] for row in decoded.tolist()]
+
+
+def load_vocabulary(folder: Path) -> Vocabulary:
+    return Vocabulary(read_json(folder / WORDS_FILE))
+
+
+def load_weights(network: Network, folder: Path) -> Network:
+    network.load_state_dict(load_file(folder / WEIGHTS_FILE))
+    return network.to(choose_device()).eval().requires_grad_(False)

@@ -1,26 +1,48 @@
-"""Pretraining, then alternating updates. The Delete Transformer picks the checkpoint on dev."""
+"""Trains Style Transformer: pretraining, then updates of the discriminator and generator in turn.
+
+As in the paper, x is a sentence of style s, and t is another style. The Delete Transformer picks
+the checkpoint on dev.
+"""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import chain, permutations
+from typing import NamedTuple
 
 import torch
 from accelerate.utils import set_seed
+from torch import nn
+from torch.nn.functional import embedding, pad
 
 from tst.attributes.classifier import StyleClassifier
-from tst.config import parse
-from tst.methods.job import TrainingJob
-from tst.methods.seq2seq.batch import Batch
-from tst.methods.seq2seq.corpus import Corpus, overlap_bleu
-from tst.methods.seq2seq.saving import save_trained
-from tst.methods.seq2seq.vocabulary import UNKNOWN
-from tst.methods.style_transformer.losses import Adversaries, Lesson
-from tst.methods.style_transformer.train_settings import AdversarialTraining
+from tst.methods.interface import TrainingJob
+from tst.methods.seq2seq.layers import Memory
+from tst.methods.seq2seq.network import FIRST_WORD, UNKNOWN, Batch
+from tst.methods.seq2seq.training import Corpus, overlap_bleu, save_trained
+from tst.methods.style_transformer.network import (
+    Claims,
+    Discriminator,
+    SoftSentences,
+    StyleGenerator,
+    sample_softly,
+)
+from tst.methods.style_transformer.settings import AdversarialTraining
 from tst.training.batches import BalancedBatches
 from tst.training.loop import fit, make_adamw
 
+# Added to each count, so that a rare word does not seem one-sided by chance.
+_SMOOTHING = 2
+# Of the words that are drawn, this share is dropped. As many others are inserted anywhere.
+_DROPPED = 0.2
+
+
+class StyledBatch(NamedTuple):
+    x: Batch
+    s: torch.Tensor
+    t: torch.Tensor
+
 
 def train(job: TrainingJob) -> None:
-    settings = parse(AdversarialTraining, job.manifest.settings, job.manifest.kind)
+    settings: AdversarialTraining = job.settings
     corpus = Corpus.read(job, settings)
     classifier = StyleClassifier.load(job.inputs["classifier"])
     set_seed(job.seed)
@@ -97,10 +119,127 @@ class AdversarialTask:
         """
         return scores["dev_accuracy"] * scores["dev_bigram_bleu"]
 
-    def _lesson(self, number: int) -> Lesson:
+    def _lesson(self, number: int) -> StyledBatch:
         pairs, train = self._batches[number], self._corpus.train
         device = self.network.generator.device
         x = Batch.of([train[style][sentence] for style, sentence in pairs], device)
         s = torch.tensor([style for style, _ in pairs], device=device)
         t = (s + torch.randint_like(s, 1, len(train))) % len(train)
-        return Lesson(x.hide_words(self._settings.unknown_share), s, t)
+        return StyledBatch(x.hide_words(self._settings.unknown_share), s, t)
+
+
+class Adversaries(nn.Module):
+    def __init__(
+        self, settings: AdversarialTraining, words: int, train: list[list[list[int]]]
+    ) -> None:
+        super().__init__()
+        styles = len(train)
+        self.swap = WordSwapper(train, words, settings.max_words + 1)
+        self.settings = settings
+        self.generator = StyleGenerator(settings, words, styles)
+        self.discriminator = Discriminator(settings, words, styles)
+
+    def self_loss(self, lesson: StyledBatch) -> torch.Tensor:
+        x, s, t = lesson
+        noised = self.swap(x, s, t, self.settings.word_swap).drop_words(self.settings.word_drop)
+        return self.generator.reconstruction_loss(self._read(noised, s), x)
+
+    def cycle_and_style_losses(self, lesson: StyledBatch) -> tuple[torch.Tensor, torch.Tensor]:
+        x, s, t = lesson
+        transferred = self._generate(x, t)
+        vectors = transferred.unpack(transferred.own_vectors)
+        memory = self.generator.read(vectors, transferred.mask, embedding(s, self.generator.styles))
+        self.discriminator.requires_grad_(False)
+        style = self.discriminator(transferred, _claim(t, True)) / len(t)
+        self.discriminator.requires_grad_(True)
+        return self.generator.reconstruction_loss(memory, x), style
+
+    def generator_loss(self, lesson: StyledBatch) -> torch.Tensor:
+        cycle, style = self.cycle_and_style_losses(lesson)
+        return (
+            self.settings.self_weight * self.self_loss(lesson)
+            + self.settings.cycle_weight * cycle
+            + self.settings.style_weight * style
+        )
+
+    def real_text_loss(self, lesson: StyledBatch) -> torch.Tensor:
+        """x is of style s. The conditional discriminator also learns that it is not of t."""
+        x, s, t = lesson
+        claims = _claim(s, True)
+        if self.settings.discriminator == "conditional":
+            x, claims = _twice(x), _true_then_false(s, t)
+        loss: torch.Tensor = self.discriminator(x, claims)
+        return loss / len(s)
+
+    def pretraining_discriminator_loss(self, lesson: StyledBatch) -> torch.Tensor:
+        """Sentences with the right style's words in the wrong places stand in for fakes."""
+        x, s, _ = lesson
+        swapped = self.swap(x, s, s, self.settings.word_swap)
+        is_intact = (pad(swapped.ids, (0, x.ids.shape[1] - swapped.ids.shape[1])) == x.ids).all(1)
+        loss: torch.Tensor = self.discriminator(swapped, Claims(s, is_intact)) / len(s)
+        return self.real_text_loss(lesson) + loss
+
+    def discriminator_loss(self, lesson: StyledBatch) -> torch.Tensor:
+        """Also, f(x, s) is of style s, and f(x, t) is fake."""
+        claims = _true_then_false(lesson.s, lesson.t)
+        with torch.no_grad():
+            generated = self._generate(_twice(lesson.x), claims.styles)
+        loss: torch.Tensor = self.discriminator(generated, claims) / len(lesson.s)
+        return self.real_text_loss(lesson) + loss
+
+    def _read(self, x: Batch, styles: torch.Tensor) -> Memory:
+        return self.generator.read_words(x, embedding(styles, self.generator.styles))
+
+    def _generate(self, x: Batch, styles: torch.Tensor) -> SoftSentences:
+        return sample_softly(self.generator, self._read(x, styles), self.settings.temperature)
+
+
+def _claim(styles: torch.Tensor, is_true: bool) -> Claims:
+    return Claims(styles, torch.full_like(styles, is_true, dtype=torch.bool))
+
+
+def _true_then_false(s: torch.Tensor, t: torch.Tensor) -> Claims:
+    return Claims(*map(torch.cat, zip(_claim(s, True), _claim(t, False), strict=True)))
+
+
+def _twice(x: Batch) -> Batch:
+    return Batch(x.ids.repeat(2, 1), x.mask.repeat(2, 1))
+
+
+class WordSwapper(nn.Module):
+    lean: torch.Tensor  # (style, word), from 0 for a neutral word to 1 for the style's own
+    weights: torch.Tensor  # (style, word)
+
+    def __init__(self, train: list[list[list[int]]], words: int, positions: int) -> None:
+        """`train` is (style, sentence, word)."""
+        super().__init__()
+        self._positions = positions
+        counts = torch.stack(
+            [torch.tensor(list(chain.from_iterable(one))).bincount(None, words) for one in train]
+        )
+        rates = counts / counts.sum(1, keepdim=True) + _SMOOTHING / counts.sum(1).float().mean()
+        lean = ((len(train) * rates / rates.sum(0) - 1) / (len(train) - 1)).clamp(min=0) ** 2
+        lean[:, :FIRST_WORD] = 0
+        weights = counts * lean
+        # Styles that no word tells apart still need something to draw.
+        weights[:, FIRST_WORD:] += 1e-9
+        self.register_buffer("lean", lean, persistent=False)
+        self.register_buffer("weights", weights, persistent=False)
+
+    def forward(self, x: Batch, own: torch.Tensor, donors: torch.Tensor, share: float) -> Batch:
+        """Replace up to `share` of each sentence's telling words by those of its donor style."""
+        chances = share * self.lean[own[:, None], x.ids]
+        draws = torch.rand(2, *chances.shape, device=chances.device)
+        foreign = self.weights[donors].multinomial(2 * x.ids.shape[1], replacement=True)
+        replacements, insertions = foreign.chunk(2, dim=1)
+        ids = torch.where(draws[0] < chances, replacements, x.ids)
+        is_kept = x.mask & (draws[0] >= _DROPPED * chances)
+        is_inserted = x.mask & (draws[1] < _DROPPED * chances.sum() / x.mask.sum())
+        # A sentence of the longest kind has no position for another word.
+        is_inserted &= is_kept.sum(1, keepdim=True) + is_inserted.cumsum(1) <= self._positions
+        ids, mask = (
+            torch.stack(pair, dim=2).flatten(1)
+            for pair in [(insertions, ids), (is_inserted, is_kept)]
+        )
+        # Dropping nothing closes the gaps.
+        return Batch(ids, mask).drop_words(0)

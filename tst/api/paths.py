@@ -1,5 +1,0 @@
-"""How callers name files."""
-
-import os
-
-StrPath = str | os.PathLike[str]

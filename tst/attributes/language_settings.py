@@ -1,9 +1,0 @@
-"""How the language model is trained."""
-
-from pydantic import PositiveInt
-
-from tst.training.schedule import Schedule
-
-
-class LanguageSettings(Schedule):
-    vocabulary: PositiveInt

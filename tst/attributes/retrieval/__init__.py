@@ -1,1 +1,0 @@
-"""Finds the training sentence whose content is nearest."""

@@ -1,0 +1,133 @@
+"""Divides a user's own texts into train, dev and test, so that nothing leaks between them."""
+
+import hashlib
+import logging
+from collections.abc import Iterable
+from itertools import permutations
+from pathlib import Path
+
+from tst.corpus.benchmark import SENTIMENTS, Benchmark, Direction, Division, Pair
+from tst.corpus.catalog import OwnSource
+from tst.corpus.labelled import read_labelled, read_pairs
+from tst.corpus.leaks import clean, match_key, match_keys
+from tst.corpus.repair import repair
+from tst.corpus.splits import SPLITS, Splits
+from tst.errors import TstError
+from tst.text.sentences import split_sentences, usual_spacing
+
+OwnTexts = dict[str, list[str]] | list[Pair]
+
+MIN_SENTENCES_PER_STYLE = 25
+_MAX_TEST_SENTENCES = 1000
+
+_SHARE, _MAX_PER_STYLE = 0.1, 1000
+_log = logging.getLogger(__name__)
+
+
+def read_own(source: OwnSource) -> OwnTexts:
+    """Return the texts in a user's file: by style, or as pairs if `source` names their columns."""
+    if source.pairs:
+        return read_pairs(Path(source.path), source.pairs)
+    return read_labelled(Path(source.path), source.text_column, source.style_column)
+
+
+def divide_own(texts: OwnTexts, is_private: bool) -> Division:
+    """Hold out a tenth of a user's texts for testing, and as much again for dev."""
+    if isinstance(texts, list):
+        return _divide_pairs(texts, is_private)
+    sentences = {style: _sentences_of(group) for style, group in texts.items()}
+    rest, test = hold_out(sentences, set(), MIN_SENTENCES_PER_STYLE)
+    train, dev = hold_out(rest, set())
+    turns = list(permutations(test, 2))
+    size = max(1, _MAX_TEST_SENTENCES // len(turns))
+    directions = [Direction(a, b, test[a][:size], references=[]) for a, b in turns]
+    splits = {"train": train, "dev": dev, "test": test}
+    return _division(splits, directions, {"train": [], "dev": []}, is_private)
+
+
+def _divide_pairs(pairs: list[Pair], is_private: bool) -> Division:
+    """All the pairs of one source go to one split, and no held-out text stands in another."""
+    by_source: dict[str, list[Pair]] = {}
+    for pair in sorted(pairs, key=lambda pair: [_rank(text) for text in pair.values()]):
+        keys = [match_key(text) for text in pair.values()]
+        if all(keys) and pair not in by_source.setdefault(keys[0], []):
+            by_source[keys[0]].append(pair)
+    groups = list(by_source.values())
+    if len(groups) < MIN_SENTENCES_PER_STYLE:
+        raise TstError(
+            f"Pairs need at least {MIN_SENTENCES_PER_STYLE} different, usable sources, and there "
+            f"are {len(groups)}."
+        )
+    size, (first, second) = min(_MAX_PER_STYLE, round(_SHARE * len(groups))), pairs[0]
+    shares = {"test": groups[:size], "dev": groups[size : 2 * size], "train": groups[2 * size :]}
+    kept: dict[str, list[Pair]] = {}
+    splits: Splits = {}
+    held_texts: set[str] = set()
+    held_sentences: set[str] = set()
+    for split, share in shares.items():
+        listed = [pair for group in share for pair in group]
+        kept[split] = [pair for pair in listed if not match_keys([pair.values()]) & held_texts]
+        if leaks := len(listed) - len(kept[split]):
+            _log.info(f"{split}: left out {leaks:,} pairs that share a text with a held-out one.")
+        splits[split] = {
+            style: clean(_sentences_of(p[style] for p in kept[split]), held_sentences, True).lines
+            for style in sorted([first, second])
+        }
+        if not all(splits[split].values()):
+            raise TstError(
+                f"No pair is left for {split}: too many share a text with a held-out one."
+            )
+        held_texts |= match_keys(pair.values() for pair in kept[split])
+        held_sentences |= match_keys(splits[split].values())
+    tested = [group[0] for group in shares["test"]][: _MAX_TEST_SENTENCES // 2]
+    directions = [
+        Direction(a, b, [pair[a] for pair in tested], [[pair[b] for pair in tested]])
+        for a, b in ((first, second), (second, first))
+    ]
+    splits = {split: splits[split] for split in ("train", "dev", "test")}
+    return _division(splits, directions, {split: kept[split] for split in SPLITS}, is_private)
+
+
+def _division(
+    splits: Splits, directions: list[Direction], pairs: dict[str, list[Pair]], is_private: bool
+) -> Division:
+    counts = {name: {s: len(x) for s, x in split.items()} for name, split in splits.items()}
+    for name, sizes in counts.items():
+        _log.info(f"{name}: {', '.join(f'{size:,} {style}' for style, size in sizes.items())}")
+    benchmark = Benchmark(directions, set(splits["test"]) == set(SENTIMENTS), False, is_private)
+    return Division({split: splits[split] for split in SPLITS}, pairs, benchmark, counts)
+
+
+def _sentences_of(texts: Iterable[str]) -> list[str]:
+    """Spaced alike, however each style was collected. The tokeniser removes case."""
+    spaced = (usual_spacing(repair(text)) for text in texts)
+    return [text[one[0].start : one[-1].end] for text in spaced for one in split_sentences(text)]
+
+
+def hold_out(
+    by_style: dict[str, list[str]], barred: set[str], least: int = 10
+) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """The rest, and a tenth of each style. Neither has a repeat, or a line whose key is barred.
+
+    The choice depends on the texts alone, not on their order or their styles' names.
+    """
+    kept = {}
+    for style, lines in by_style.items():
+        kept[style], counts = clean(sorted(lines, key=_rank), barred, drop_repeats=True)
+        if counts["kept"] < counts["read"]:
+            _log.info(f"{style}: {', '.join(f'{n:,} {what}' for what, n in counts.items())}")
+    held = {
+        style: lines[: min(_MAX_PER_STYLE, round(_SHARE * len(lines)))]
+        for style, lines in kept.items()
+    }
+    held_keys = match_keys(held.values())
+    rest = {style: clean(lines, held_keys, False).lines for style, lines in kept.items()}
+    sizes = {style: len(rest[style]) + len(held[style]) for style in kept}
+    if min(sizes.values()) < least:
+        listed = ", ".join(f"{style} has {count:,}" for style, count in sizes.items())
+        raise TstError(f"Each style needs at least {least} different, usable texts: {listed}.")
+    return rest, held
+
+
+def _rank(line: str) -> tuple[bytes, str]:
+    return hashlib.sha256(match_key(line).encode()).digest(), line

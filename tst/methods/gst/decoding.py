@@ -1,0 +1,164 @@
+"""Delete, retrieve, generate, and let the Delete Transformer choose among the beams."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tst.attributes.attention import AttentionDeleter
+from tst.attributes.classifier import StyleClassifier
+from tst.attributes.deleters import load_deleter
+from tst.attributes.retrieval import Index
+from tst.config import describe_unknown
+from tst.errors import TstError
+from tst.methods.gst.beam_search import search
+from tst.methods.gst.declaration import Decoding, GuidedDecoding
+from tst.methods.gst.network import PieceGenerator, PieceVocabulary
+from tst.methods.interface import TRAINED
+from tst.methods.words import WordRewriter, divide, rewrite_in_parts
+from tst.storage.files import read_json
+from tst.storage.model_folder import read_model
+from tst.text.tokens import Words, words_of
+
+
+class Candidate(NamedTuple):
+    words: Words
+    log_likelihood: float
+    style_log_probability: float
+
+
+def choose(candidates: Sequence[Candidate], style_weight: float | None) -> Candidate:
+    if style_weight is None:
+        return max(candidates, key=lambda one: one.style_log_probability)
+    return max(
+        candidates, key=lambda one: one.log_likelihood + style_weight * one.style_log_probability
+    )
+
+
+class _Rewriter(WordRewriter):
+    def __init__(self, folder: Path, settings: Decoding) -> None:
+        manifest = read_model(folder / TRAINED)
+        self.styles = manifest.styles
+        self._classifier = StyleClassifier.load(folder / "classifier")
+        self._trained_deleter = load_deleter(folder / "deleter", self._classifier)
+        self._head = read_model(folder / "deleter").settings
+        self._generator = PieceGenerator.load(folder / TRAINED, self.styles)
+        self._vocabulary = self._generator.vocabulary
+        words = read_json(folder / TRAINED / "words.json")
+        self._corpus_pieces = set(self._vocabulary.encode(words))
+        self._corpus_pieces.discard(self._vocabulary.tokenizer.unk_token_id)
+        self._respellings = find_respellings(self._vocabulary, words)
+        # A training example holds its sentence twice, and at most four markers.
+        self._longest_sentence = (manifest.details["max_tokens"] - 4) // 2
+        self.configure(settings)
+
+    def configure(self, settings: Any) -> None:
+        self._settings, self._deleter = settings, self._trained_deleter
+        if settings.gamma is not None:
+            layer, head = self._head["layer"], self._head["head"]
+            self._deleter = AttentionDeleter(self._classifier, layer, head, settings.gamma)
+
+    def rewrite_words(
+        self, sentences: Sequence[Words], source: str | None, target: str
+    ) -> list[Words]:
+        def rewrite(parts: Sequence[Words]) -> list[Words]:
+            return [
+                choose(candidates, self._settings.style_weight).words if candidates else []
+                for candidates in self.propose(parts, source, target)
+            ]
+
+        return rewrite_in_parts(sentences, self._fits, rewrite)
+
+    def propose(
+        self, sentences: Sequence[Words], source: str | None, target: str
+    ) -> list[list[Candidate]]:
+        contents = [one.content for one in self._deleter.delete(sentences, source)]
+        guides = self._guides(contents, target)
+        prompts = [self._prompt(*pair, target) for pair in zip(guides, contents, strict=True)]
+        beams = search(self._generator, prompts, self._corpus_pieces, self._settings.beams)
+        decoded = []
+        for sentence, guide, group in zip(sentences, guides, beams, strict=True):
+            respellings = self._respellings | find_respellings(self._vocabulary, sentence + guide)
+            decoded += [decode(self._vocabulary, beam.ids, respellings) for beam in group]
+        column = self._classifier.styles.index(target)
+        styled = self._classifier.log_probabilities(decoded)[:, column].tolist()
+        scored = zip(decoded, styled, strict=True)
+        return [
+            [
+                Candidate(words, beam.log_likelihood, style)
+                for beam, (words, style) in zip(group, scored, strict=False)
+                if words
+            ]
+            for group in beams
+        ]
+
+    def _guides(self, contents: list[Words], target: str) -> list[Words]:
+        return [[] for _ in contents]
+
+    def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
+        raise NotImplementedError
+
+    def _fits(self, words: Words) -> bool:
+        return 0 < len(self._vocabulary.encode(words)) <= self._longest_sentence
+
+
+class BlindRewriter(_Rewriter):
+    """B-GST: the generator is told only the target style."""
+
+    def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
+        return self._vocabulary.blind_prompt(target, content)
+
+
+class GuidedRewriter(_Rewriter):
+    """G-GST: the generator is given attributes, by the user or from the nearest sentence."""
+
+    def __init__(self, folder: Path, settings: GuidedDecoding) -> None:
+        super().__init__(folder, settings)
+        self._index = Index.load(folder / "index")
+
+    def configure(self, settings: GuidedDecoding) -> None:
+        super().configure(settings)
+        self._given = {style: words_of(text) for style, text in settings.attributes.items()}
+        for style, words in self._given.items():
+            if style not in self.styles:
+                raise TstError(f"attributes: {describe_unknown('style', style, self.styles)}")
+            if not self._fits(words):
+                limit = self._longest_sentence
+                raise TstError(f"attributes.{style}: give between 1 and {limit} word pieces.")
+
+    def _guides(self, contents: list[Words], target: str) -> list[Words]:
+        if target in self._given:
+            return [self._given[target]] * len(contents)
+        neighbours = self._index.nearest(contents, target)
+        return [divide(one.sentence.attributes, self._fits)[0] if one else [] for one in neighbours]
+
+    def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
+        return self._vocabulary.guided_prompt(guide, content)
+
+
+def find_respellings(vocabulary: PieceVocabulary, words: Iterable[str]) -> dict[str, str]:
+    """For words that the tokeniser does not give back: what it gives, and the word.
+
+    GPT-1's turns "n't" into "n ' t", and "zoë" into "zoe". GPT-2's loses nothing.
+    """
+    spelled = {word: " ".join(_spell(vocabulary, vocabulary.encode([word]))) for word in words}
+    return {
+        spelling: word for word, spelling in spelled.items() if spelling and spelling not in spelled
+    }
+
+
+def decode(vocabulary: PieceVocabulary, ids: Sequence[int], respellings: dict[str, str]) -> Words:
+    parts, words = _spell(vocabulary, ids), []
+    while parts:
+        joined = (" ".join(parts[:count]) for count in range(len(parts), 0, -1))
+        longest = next((one for one in joined if one in respellings), parts[0])
+        words.append(respellings.get(longest, longest))
+        del parts[: longest.count(" ") + 1]
+    return words
+
+
+def _spell(vocabulary: PieceVocabulary, ids: Sequence[int]) -> Words:
+    text: str = vocabulary.tokenizer.decode(list(ids), clean_up_tokenization_spaces=False)
+    # GPT-1 marks no word end after its unknown token, which would swallow the next word.
+    if unknown := vocabulary.tokenizer.unk_token:
+        text = text.replace(unknown, f" {unknown} ")
+    return text.split()

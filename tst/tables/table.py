@@ -1,0 +1,86 @@
+"""Users' tables: a header, wherever it stands, and the rows below it."""
+
+import csv
+import logging
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from tst.errors import TstError
+from tst.storage.files import atomic_file
+from tst.tables.records import Record, read_records
+
+_HEADER_WITHIN = 20
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    # The rows above the header.
+    title: list[Record]
+    header: list[str]
+    # Read once, and each as wide as the header.
+    rows: Iterator[Record]
+
+    def place_of(self, column: str) -> int:
+        places = [i for i, name in enumerate(self.header) if fold(name) == fold(column)]
+        if len(places) != 1:
+            count = "more than one" if places else "no"
+            raise TstError(f"{self.path} has {count} column {column!r}. {self.list_columns()}")
+        return places[0]
+
+    def list_columns(self) -> str:
+        return f"Its columns are: {', '.join(repr(name[:40]) for name in self.header)}."
+
+
+def fold(name: str) -> str:
+    """Names and labels match whatever their case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
+
+
+@contextmanager
+def open_table(path: Path, likely_names: Collection[str]) -> Iterator[Table]:
+    """The header is the early row with the most `likely_names`, or the first that is no title."""
+    with closing(read_records(path)) as records:
+        early = list(islice(records, _HEADER_WITHIN))
+        names = {fold(name) for name in likely_names}
+
+        filled = [[fold(cell) for cell in record.cells if cell.strip()] for record in early]
+        if not any(filled):
+            raise TstError(f"{path} is empty.")
+        # A title may have two cells, but no data row may be taken for the header.
+        wide = [place for place, cells in enumerate(filled) if len(cells) > 1]
+        place = max(
+            range(wide[1] + 1 if len(wide) > 1 else len(early)),
+            key=lambda i: (len(names.intersection(filled[i])), min(2, len(filled[i]))),
+        )
+        if any(filled[:place]):
+            _log.info(f"The header of {path} is row {early[place].number}.")
+        header = early[place].cells
+        rows = _widen(chain(early[place + 1 :], records), len(header), path)
+        yield Table(path, early[:place], header, rows)
+
+
+def _widen(records: Iterable[Record], width: int, path: Path) -> Iterator[Record]:
+    for number, cells, values in records:
+        if any(cell.strip() for cell in cells[width:]):
+            raise TstError(
+                f"Row {number} of {path} has {len(cells)} cells under {width} headings. "
+                "Put quotes round any text that holds the delimiter."
+            )
+        yield Record(number, cells[:width] + [""] * (width - len(cells)), values)
+
+
+def as_inert_cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def write_sheet(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    """CSV with the byte order mark that Excel needs to read UTF-8."""
+    with atomic_file(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(rows)
