@@ -1,0 +1,1 @@
+"""What the release eb69508 offered and wrote, which every later version must still take."""
