@@ -1,1 +1,1 @@
-"""Which words carry style, and where to find others."""
+"""Finds the words that carry a sentence's style, its attributes, and others to replace them."""

@@ -23,7 +23,11 @@ NEVER_DELETED = frozenset(_NEVER_DELETED_TEXT.split())
 
 
 def count_to_delete(candidates: int, length: int, gamma: float | None) -> int:
-    """A share `gamma` of the sentence, but at least one word; without it, the 1/2/3 rule."""
+    """Return how many words to delete from a sentence of `length` words.
+
+    That is a share `gamma` of them, but at least one. Without `gamma` it is one of up to three
+    `candidates`, two of up to seven, or three of more.
+    """
     if gamma is not None:
         return max(1, int(round(gamma * length, 9)))
     return 1 if candidates <= 3 else 2 if candidates <= 7 else 3
@@ -31,6 +35,8 @@ def count_to_delete(candidates: int, length: int, gamma: float | None) -> int:
 
 @dataclass(frozen=True)
 class AttentionDeleter:
+    """Divides sentences into content and attributes by one head's attention."""
+
     classifier: StyleClassifier
     layer: int
     head: int
@@ -42,7 +48,10 @@ class AttentionDeleter:
     def delete_and_classify(
         self, sentences: Sequence[Words]
     ) -> tuple[list[Deletion], torch.Tensor]:
-        """Also return the whole sentences' style probabilities, which the same pass gives."""
+        """Return the divided sentences, and the whole ones' probabilities (sentence, style).
+
+        One pass of the classifier gives both.
+        """
         encoded = self.classifier.encode(sentences)
         deletions = {}
         probabilities = torch.empty(len(sentences), len(self.classifier.styles))
@@ -71,7 +80,7 @@ class AttentionDeleter:
 def score_heads(
     classifier: StyleClassifier, sentences: Sequence[Words], settings: HeadSettings
 ) -> torch.Tensor:
-    """(layer, head): how unsure the classifier is once a head's favourite pieces are gone."""
+    """Return how unsure the classifier is without each head's favourite pieces, (layer, head)."""
     encoded = classifier.encode(sentences)
     # Many heads remove the same pieces, so each remainder is classified once.
     remainders: dict[tuple[int, ...], int] = {}
@@ -87,13 +96,19 @@ def score_heads(
 
 
 def reduce(pieces: Pieces, weights: Sequence[float], share: float) -> tuple[int, ...]:
-    """Remove the most attended pieces. [CLS] and [SEP] count in the length, and stay."""
+    """Return a sentence's piece ids without the `share` that has the highest `weights`.
+
+    [CLS] and [SEP] count in the length, and stay.
+    """
     removable = [i for i, word in enumerate(pieces.word_indices) if word is not None]
     removed = sorted(removable, key=lambda i: -weights[i])[: int(share * len(pieces.ids))]
     return tuple(piece for i, piece in enumerate(pieces.ids) if i not in removed)
 
 
 def confusion(probabilities: torch.Tensor, smoothing: float) -> torch.Tensor:
-    """The reciprocal of equation 4: all other styles against the likeliest."""
+    """Return, for each row of probabilities, all other styles' against the likeliest's.
+
+    This is the reciprocal of equation 4.
+    """
     likeliest = probabilities.max(-1).values
     return (1 - likeliest + smoothing) / (likeliest + smoothing)

@@ -1,4 +1,7 @@
-"""The Delete Transformer: a style classifier whose attention shows the words that carry style."""
+"""Defines the Delete Transformer, a classifier whose attention shows the words that carry style.
+
+From Sudhakar et al. (2019).
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -21,12 +24,16 @@ _TOKENS_PER_BATCH = 2048
 
 
 class Pieces(NamedTuple):
+    """A sentence as the classifier's word pieces."""
+
     ids: list[int]
     # The word that each piece belongs to; None for [CLS] and [SEP].
     word_indices: list[int | None]
 
 
 class StyleClassifier:
+    """A BERT-family encoder that tells a corpus's styles apart, with its tokeniser."""
+
     def __init__(self, network: Any, tokenizer: Any, styles: list[str], max_tokens: int) -> None:
         self.network = network.to(choose_device()).eval()
         self.tokenizer = tokenizer
@@ -35,6 +42,7 @@ class StyleClassifier:
 
     @classmethod
     def from_pretrained(cls, settings: FineTuning, styles: list[str]) -> "StyleClassifier":
+        """Return a classifier of `styles` that starts from `settings.model`, for fine-tuning."""
         tokenizer = load_tokenizer(settings.model)
         if tokenizer.cls_token_id is None:
             raise TstError(f"{settings.model} has no [CLS] token. Name a BERT-family encoder.")
@@ -47,6 +55,7 @@ class StyleClassifier:
 
     @classmethod
     def load(cls, folder: Path) -> "StyleClassifier":
+        """Return the classifier saved in `folder`, ready for inference."""
         manifest = read_model(folder, KIND)
         network, tokenizer = _load_network(folder / "network"), load_tokenizer(folder / "network")
         return cls(
@@ -54,11 +63,12 @@ class StyleClassifier:
         )
 
     def save_network(self, folder: Path) -> None:
+        """Write the network and its tokeniser into `folder`, without a manifest."""
         self.network.save_pretrained(folder / "network")
         self.tokenizer.save_pretrained(folder / "network")
 
     def encode(self, sentences: Sequence[Words]) -> list[Pieces]:
-        """The classifier reads a sentence's first `max_tokens` pieces."""
+        """Return each sentence's first `max_tokens` pieces, which are all that is read."""
         pieces = []
         for start in range(0, len(sentences), 4096):
             batch = self.tokenizer(
@@ -71,7 +81,7 @@ class StyleClassifier:
         return pieces
 
     def log_probabilities(self, sentences: Sequence[Words]) -> torch.Tensor:
-        """(sentence, style)"""
+        """Return each style's log-probability for each sentence, as (sentence, style)."""
         return self.classify_ids([pieces.ids for pieces in self.encode(sentences)])
 
     def balanced_accuracy(self, by_style: dict[str, list[Words]]) -> float:
@@ -82,6 +92,7 @@ class StyleClassifier:
         )
 
     def classify_ids(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:
+        """Return log-probabilities (row, style) for sentences given as piece ids."""
         # Double precision keeps apart probabilities that are all close to one.
         result = torch.empty(len(rows), len(self.styles), dtype=torch.float64)
         for batch, output in self._run(rows, output_attentions=False):

@@ -25,7 +25,10 @@ from tst.training.schedule import FineTuning, Schedule
 def train_classifier(
     tokens: Path, budget: Budget[FineTuning], seed: int, checkpoint_root: Path, out: Path
 ) -> float:
-    """Returns the seconds that interrupted runs had already spent."""
+    """Train the classifier on the corpus in `tokens`, and save it in `out`.
+
+    Return the seconds that interrupted runs had already spent.
+    """
     train = read_tokenized_split(tokens, "train")
     settings = budget.resolve("classifier", sum(map(len, train.values())))
     dev = read_tokenized_split(tokens, "dev")
@@ -54,6 +57,8 @@ def train_classifier(
 
 
 class ClassifierTask:
+    """Gives the training loop the loss of naming each sentence's style."""
+
     def __init__(
         self,
         classifier: StyleClassifier,

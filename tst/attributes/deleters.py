@@ -17,11 +17,14 @@ from tst.text.tokens import Words
 
 
 class Deleter(Protocol):
+    """Anything that picks out the words that carry a sentence's style."""
+
     def delete(self, sentences: Sequence[Words], style: str | None) -> list[Deletion]:
-        """Divide sentences of `style`, which may be unknown."""
+        """Return the sentences divided into content and attributes. `style` may be unknown."""
 
 
 def load_deleter(folder: Path, classifier: StyleClassifier) -> Deleter:
+    """Return the deleter saved in `folder`, by salience or by the attention of `classifier`."""
     settings = read_model(folder, "deleter").settings
     if settings["deleter"] == "salience":
         return SalienceDeleter.load(folder)
@@ -31,6 +34,7 @@ def load_deleter(folder: Path, classifier: StyleClassifier) -> Deleter:
 def select_head(
     tokens: Path, classifier: Path, settings: HeadSettings, seed: int, out: Path, heads_out: Path
 ) -> None:
+    """Score each attention head on dev. Write the best to `out`, and all scores to `heads_out`."""
     dev = sample_each_style(read_tokenized_split(tokens, "dev"), settings.sentences_per_style, seed)
     sentences = [words for group in dev.values() for words in group]
     scores = score_heads(StyleClassifier.load(classifier), sentences, settings)
@@ -46,6 +50,7 @@ def select_head(
 
 
 def make_deleter(head: Path, markers: Path, settings: DeleteSettings, out: Path) -> None:
+    """Save in `out` the deleter that `settings` name, from the chosen head or the markers."""
     gamma = settings.gamma if settings.rule == "gamma" else None
     chosen = {"deleter": settings.deleter, **read_json(head), "gamma": gamma}
     with write_model(out, Manifest("deleter", read_model(markers).styles, chosen)) as folder:
@@ -62,7 +67,10 @@ def delete(
     out: Path,
     may_lower_confidence: bool = False,
 ) -> None:
-    """Divide the training and dev sentences into content and attributes, and save them in `out`."""
+    """Divide the training and dev sentences into content and attributes, and save them in `out`.
+
+    `may_lower_confidence` lets a small corpus or a weak classifier lower `min_confidence`.
+    """
     classifier = StyleClassifier.load(classifier_folder)
     deleter = load_deleter(deleter_folder, classifier)
     least = settings.min_confidence

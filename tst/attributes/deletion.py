@@ -1,4 +1,4 @@
-"""A sentence divided into content and attributes, and collections of them on disk."""
+"""Represents a sentence divided into content and attributes, and keeps such sentences on disk."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +9,8 @@ from tst.text.tokens import Words
 
 @dataclass(frozen=True, slots=True)
 class Deletion:
+    """A sentence whose deleted words, its attributes, carry style. The rest is its content."""
+
     words: Words
     positions: list[int]  # of the deleted words, ascending
 
@@ -29,7 +31,7 @@ class Deletion:
 
 
 def write_deletions(path: Path, by_style: dict[str, list[Deletion]]) -> None:
-    """Each is a string: the sentence, a tab, and the deleted positions."""
+    """Write each style's sentences as JSON strings: the words, a tab, and the deleted positions."""
     content = {
         style: [f"{' '.join(one.words)}\t{' '.join(map(str, one.positions))}" for one in deletions]
         for style, deletions in by_style.items()
@@ -38,6 +40,7 @@ def write_deletions(path: Path, by_style: dict[str, list[Deletion]]) -> None:
 
 
 def read_deletions(path: Path) -> dict[str, list[Deletion]]:
+    """Return each style's divided sentences, from a file that `write_deletions` wrote."""
     return {style: [_parse(line) for line in lines] for style, lines in read_json(path).items()}
 
 

@@ -23,6 +23,8 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 
 
 class SentenceEncoder:
+    """Encodes a sentence as the mean of a pretrained encoder's output states."""
+
     NAME = "sentence-encoder"
 
     def __init__(self, model: str | Path) -> None:
@@ -31,6 +33,7 @@ class SentenceEncoder:
 
     @classmethod
     def load(cls, folder: Path) -> "SentenceEncoder":
+        """Return the encoder that `save` wrote into `folder`."""
         return cls(folder / "network")
 
     def save(self, folder: Path) -> None:
@@ -52,7 +55,10 @@ class SentenceEncoder:
 
 
 class WordVectorEncoder:
-    """Holds vectors for the corpus's words only. As in TF-IDF, other words do not count."""
+    """Encodes a sentence as the mean of its words' vectors, scaled to unit length.
+
+    It holds vectors for the corpus's words only. As in TF-IDF, other words do not count.
+    """
 
     NAME = "word-vectors"
 
@@ -62,6 +68,7 @@ class WordVectorEncoder:
 
     @classmethod
     def from_glove(cls, path: Path, vocabulary: set[str]) -> "WordVectorEncoder":
+        """Return an encoder with the vectors that a GloVe text file has for `vocabulary`."""
         try:
             found = _read_glove(path, vocabulary)
         except OSError as error:
@@ -73,6 +80,7 @@ class WordVectorEncoder:
 
     @classmethod
     def from_encoder(cls, model: str, vocabulary: set[str]) -> "WordVectorEncoder":
+        """Return an encoder that gives each word the mean of its pieces' embeddings in `model`."""
         table = load_network(AutoModel, model).get_input_embeddings().weight.detach().numpy()
         words = sorted(vocabulary)
         pieces = load_tokenizer(model)(words, add_special_tokens=False)["input_ids"]
@@ -81,6 +89,7 @@ class WordVectorEncoder:
 
     @classmethod
     def load(cls, folder: Path) -> "WordVectorEncoder":
+        """Return the encoder that `save` wrote into `folder`."""
         vectors = load_file(folder / "words.safetensors")["vectors"]
         return cls(read_json(folder / "words.json"), vectors)
 

@@ -1,4 +1,4 @@
-"""A small language model of whole words, which is told the style."""
+"""Defines a small language model of whole words, which is told the style, for the editor."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -24,13 +24,19 @@ _WORDS_PER_BATCH = 1024
 
 
 def commonest_words(sentences: Iterable[Words], size: int) -> Words:
-    """Also the infiller's vocabulary, so that the language model knows what it writes."""
+    """Return the `size` commonest words, other than numbers and such specific ones.
+
+    They are also the infiller's vocabulary, so that the language model knows what it writes.
+    """
     used = Counter(word for words in sentences for word in words)
     return [word for word, _ in used.most_common() if not is_specific(word)][:size]
 
 
 class LanguageModel(nn.Module):
-    """Its ids are its words, then one for any other word, then one for a sentence's edge."""
+    """A one-layer LSTM that predicts a sentence's next word in a given style.
+
+    Its ids are its words, then one for any other word, then one for a sentence's edge.
+    """
 
     def __init__(self, words: Words, vectors: torch.Tensor, style_count: int) -> None:
         super().__init__()
@@ -48,6 +54,7 @@ class LanguageModel(nn.Module):
 
     @classmethod
     def load(cls, folder: Path) -> "LanguageModel":
+        """Return the model saved in `folder`, ready for inference."""
         styles = read_model(folder, KIND).styles
         words, weights = read_json(folder / "words.json"), load_file(folder / "weights.safetensors")
         model = cls(words, weights["vectors"][: len(words)], len(styles))
@@ -55,15 +62,20 @@ class LanguageModel(nn.Module):
         return for_inference(model)
 
     def save(self, folder: Path) -> None:
+        """Write the words and the weights into `folder`, without a manifest."""
         write_json(folder / "words.json", self.words)
         weights = {name: weight.detach().cpu().clone() for name, weight in self.named_parameters()}
         save_file(weights, folder / "weights.safetensors")
 
     def encode(self, words: Sequence[str]) -> list[int]:
+        """Return the words' ids, followed by the edge's."""
         return [*(self._ids.get(word, self._unknown) for word in words), self.edge]
 
     def forward(self, rows: Sequence[list[int]], styles: Sequence[int]) -> torch.Tensor:
-        """(sentence, word or edge): log-probabilities, and 0 beyond the edge."""
+        """Return the log-probabilities (sentence, word or edge) of each row's ids in its style.
+
+        They are 0 beyond the edge.
+        """
         device = self.vectors.device
         following = pad(rows, -1, device)
         preceding = pad([[self.edge, *row[:-1]] for row in rows], self.edge, device)
@@ -77,7 +89,7 @@ class LanguageModel(nn.Module):
 
     @torch.no_grad()
     def read(self, sentences: Sequence[Sequence[str]]) -> list[torch.Tensor]:
-        """For each sentence, (style, word or edge): log-probabilities."""
+        """Return each sentence's log-probabilities in every style, as (style, word or edge)."""
         rows, styles = list(map(self.encode, sentences)), range(len(self.styles))
         found: dict[int, torch.Tensor] = {}
         for batch in batches_by_length(list(map(len, rows)), _WORDS_PER_BATCH // len(styles)):

@@ -34,7 +34,10 @@ def train_language_model(
     checkpoint_root: Path,
     out: Path,
 ) -> float:
-    """Returns the seconds that interrupted runs had already spent."""
+    """Train the language model on the corpus in `tokens`, and save it in `out`.
+
+    Return the seconds that interrupted runs had already spent.
+    """
     train, dev = read_tokenized_split(tokens, "train"), read_tokenized_split(tokens, "dev")
     settings = budget.resolve("language_model", sum(map(len, train.values())))
     dev = sample_each_style(dev, settings.dev_sentences_per_style, seed)
@@ -68,6 +71,8 @@ def _word_vectors(classifier: StyleClassifier, words: Words) -> torch.Tensor:
 
 
 class LanguageTask:
+    """Gives the training loop the loss of predicting each style's next word."""
+
     def __init__(
         self, network: LanguageModel, train: Groups, dev: Groups, schedule: Schedule, seed: int
     ) -> None:
@@ -78,7 +83,7 @@ class LanguageTask:
 
     @torch.no_grad()
     def start_from_counts(self) -> None:
-        """So that no steps go to learning how common each word is."""
+        """Set the biases from word counts, so that no steps go to learning how common words are."""
         for bias, group in zip(self.network.biases, self._train, strict=True):
             ids = torch.tensor([number for row in group for number in row])
             bias.copy_(ids.bincount(minlength=len(bias)).log1p())

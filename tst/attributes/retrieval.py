@@ -23,78 +23,34 @@ from tst.text.tokens import Words
 Vectors = Any
 
 
+def build_index(contents: Path, settings: IndexSettings, out: Path) -> None:
+    """Save in `out` an index of the training sentences in `contents` that have attributes."""
+    train = read_deletions(contents / "train.json")
+    encoder = _make_encoder([one.content for group in train.values() for one in group], settings)
+    # A sentence without attributes has none to lend.
+    lenders = {style: [one for one in group if one.positions] for style, group in train.items()}
+    manifest = Manifest("index", list(train), settings.model_dump(), digest_folder(contents))
+    with write_model(out, manifest) as folder:
+        Index.build(encoder, lenders).save(folder)
+
+
 class ContentEncoder(Protocol):
+    """Turns the contents of sentences into vectors, whose products are cosines."""
+
     NAME: str
 
-    def encode(self, contents: Sequence[Words]) -> Vectors: ...
-
-    def save(self, folder: Path) -> None: ...
-
-
-class Neighbour(NamedTuple):
-    sentence: Deletion
-    cosine: float
-
-
-@dataclass(frozen=True)
-class Index:
-    encoder: ContentEncoder
-    sentences: dict[str, list[Deletion]]
-    vectors: dict[str, Vectors]
-
-    @classmethod
-    def build(cls, encoder: ContentEncoder, sentences: dict[str, list[Deletion]]) -> "Index":
-        sentences = {style: group for style, group in sentences.items() if group}
-        vectors = {
-            style: encoder.encode([one.content for one in group])
-            for style, group in sentences.items()
-        }
-        return cls(encoder, sentences, vectors)
-
-    @classmethod
-    def load(cls, folder: Path) -> "Index":
-        encoder = _load_encoder(folder)
-        sentences = read_deletions(folder / "sentences.json")
-        vectors = {
-            style: _load_vectors(folder / f"vectors-{number}.safetensors")
-            for number, style in enumerate(sentences)
-        }
-        return cls(encoder, sentences, vectors)
+    def encode(self, contents: Sequence[Words]) -> Vectors:
+        """Return a row for each content."""
+        ...
 
     def save(self, folder: Path) -> None:
-        write_json(folder / "index.json", {"retriever": self.encoder.NAME})
-        write_deletions(folder / "sentences.json", self.sentences)
-        self.encoder.save(folder)
-        for number, style in enumerate(self.sentences):
-            _save_vectors(folder / f"vectors-{number}.safetensors", self.vectors[style])
-
-    def nearest(self, contents: Sequence[Words], style: str) -> list[Neighbour | None]:
-        """None where the index holds no sentence of `style`."""
-        if style not in self.sentences or not contents:
-            return [None] * len(contents)
-        rows, cosines = nearest_rows(self.encoder.encode(contents), self.vectors[style])
-        return [
-            Neighbour(self.sentences[style][row], cosine)
-            for row, cosine in zip(rows.tolist(), cosines.tolist(), strict=True)
-        ]
-
-
-def _save_vectors(path: Path, vectors: Vectors) -> None:
-    if sparse.issparse(vectors):
-        parts = {name: getattr(vectors, name) for name in ("data", "indices", "indptr")}
-        save_file(parts | {"shape": np.array(vectors.shape)}, path)
-    else:
-        save_file({"dense": np.ascontiguousarray(vectors)}, path)
-
-
-def _load_vectors(path: Path) -> Vectors:
-    parts = load_file(path)
-    if "dense" in parts:
-        return parts["dense"]
-    return sparse.csr_matrix((parts["data"], parts["indices"], parts["indptr"]), parts["shape"])
+        """Write into `folder` what it takes to load the encoder again."""
+        ...
 
 
 class TfidfEncoder:
+    """Encodes a sentence as a sparse TF-IDF vector over the corpus's words."""
+
     NAME = "tfidf"
 
     def __init__(self, idf: dict[str, float]) -> None:
@@ -104,6 +60,7 @@ class TfidfEncoder:
 
     @classmethod
     def fit(cls, contents: Sequence[Words]) -> "TfidfEncoder":
+        """Return an encoder whose words and their weights come from `contents`."""
         if not any(contents):
             raise TstError("Every word was deleted, so there is no content to index. Delete less.")
         fitted = TfidfVectorizer(analyzer=list).fit(contents)
@@ -111,6 +68,7 @@ class TfidfEncoder:
 
     @classmethod
     def load(cls, folder: Path) -> "TfidfEncoder":
+        """Return the encoder that `save` wrote into `folder`."""
         return cls(read_json(folder / "idf.json"))
 
     def save(self, folder: Path) -> None:
@@ -118,16 +76,6 @@ class TfidfEncoder:
 
     def encode(self, contents: Sequence[Words]) -> Vectors:
         return self._vectorizer.transform(contents)
-
-
-def build_index(contents: Path, settings: IndexSettings, out: Path) -> None:
-    train = read_deletions(contents / "train.json")
-    encoder = _make_encoder([one.content for group in train.values() for one in group], settings)
-    # A sentence without attributes has none to lend.
-    lenders = {style: [one for one in group if one.positions] for style, group in train.items()}
-    manifest = Manifest("index", list(train), settings.model_dump(), digest_folder(contents))
-    with write_model(out, manifest) as folder:
-        Index.build(encoder, lenders).save(folder)
 
 
 def _make_encoder(contents: list[Words], settings: IndexSettings) -> ContentEncoder:
@@ -157,10 +105,65 @@ def _load_encoder(folder: Path) -> ContentEncoder:
     )
 
 
+class Neighbour(NamedTuple):
+    """A sentence that was retrieved, and how near its content is."""
+
+    sentence: Deletion
+    cosine: float
+
+
+@dataclass(frozen=True)
+class Index:
+    """Training sentences, searchable by content within each style."""
+
+    encoder: ContentEncoder
+    sentences: dict[str, list[Deletion]]
+    vectors: dict[str, Vectors]
+
+    @classmethod
+    def build(cls, encoder: ContentEncoder, sentences: dict[str, list[Deletion]]) -> "Index":
+        """Return an index of each style's sentences. A style that has none is left out."""
+        sentences = {style: group for style, group in sentences.items() if group}
+        vectors = {
+            style: encoder.encode([one.content for one in group])
+            for style, group in sentences.items()
+        }
+        return cls(encoder, sentences, vectors)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Index":
+        """Return the index saved in `folder`, with whichever encoder it was built by."""
+        encoder = _load_encoder(folder)
+        sentences = read_deletions(folder / "sentences.json")
+        vectors = {
+            style: _load_vectors(folder / f"vectors-{number}.safetensors")
+            for number, style in enumerate(sentences)
+        }
+        return cls(encoder, sentences, vectors)
+
+    def save(self, folder: Path) -> None:
+        """Write the sentences, their vectors and the encoder into `folder`."""
+        write_json(folder / "index.json", {"retriever": self.encoder.NAME})
+        write_deletions(folder / "sentences.json", self.sentences)
+        self.encoder.save(folder)
+        for number, style in enumerate(self.sentences):
+            _save_vectors(folder / f"vectors-{number}.safetensors", self.vectors[style])
+
+    def nearest(self, contents: Sequence[Words], style: str) -> list[Neighbour | None]:
+        """Return each content's nearest sentence of `style`, or None if the index holds none."""
+        if style not in self.sentences or not contents:
+            return [None] * len(contents)
+        rows, cosines = nearest_rows(self.encoder.encode(contents), self.vectors[style])
+        return [
+            Neighbour(self.sentences[style][row], cosine)
+            for row, cosine in zip(rows.tolist(), cosines.tolist(), strict=True)
+        ]
+
+
 def nearest_rows(
     queries: Vectors, rows: Vectors, query_block: int = 256, row_block: int = 4096
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """Each query's nearest row and its cosine. Of equally near rows, the first wins.
+    """Return each query's nearest row and its cosine. Of equally near rows, the first wins.
 
     Only one block of cosines is in memory at a time, whatever the sizes.
     """
@@ -180,3 +183,18 @@ def nearest_rows(
             nearest[part][is_nearer] = block[:, is_nearer].argmax(axis=0) + first_row
             cosines[part][is_nearer] = best[is_nearer]
     return nearest, cosines
+
+
+def _save_vectors(path: Path, vectors: Vectors) -> None:
+    if sparse.issparse(vectors):
+        parts = {name: getattr(vectors, name) for name in ("data", "indices", "indptr")}
+        save_file(parts | {"shape": np.array(vectors.shape)}, path)
+    else:
+        save_file({"dense": np.ascontiguousarray(vectors)}, path)
+
+
+def _load_vectors(path: Path) -> Vectors:
+    parts = load_file(path)
+    if "dense" in parts:
+        return parts["dense"]
+    return sparse.csr_matrix((parts["data"], parts["indices"], parts["indptr"]), parts["shape"])

@@ -17,17 +17,32 @@ from tst.storage.model_folder import Manifest, write_model
 from tst.text.tokens import Words
 
 _LONGEST_MARKER = 4
+# Added to both counts in an n-gram's salience.
 _SMOOTHING = 1
-
+# Follows each sentence, where a corpus is one row of word numbers.
 _END = -1
 
 
+def count_markers(tokens: Path, settings: SalienceSettings, out: Path) -> None:
+    """Find each style's markers in the corpus in `tokens`, and save them in `out`."""
+    train = read_tokenized_split(tokens, "train")
+    deleter = SalienceDeleter.count(train, settings)
+    manifest = Manifest("markers", list(train), settings.model_dump(), digest_folder(tokens))
+    with write_model(out, manifest) as folder:
+        deleter.save(folder)
+    for style, markers in deleter.markers.items():
+        print(f"{style}: {len(markers):,} markers")
+
+
 class SalienceDeleter:
+    """Divides sentences into content and attributes by a style's markers: its salient n-grams."""
+
     def __init__(self, markers: dict[str, dict[str, float]]) -> None:
         self.markers = markers  # style -> n-gram -> salience
 
     @classmethod
     def count(cls, train: dict[str, list[Words]], settings: SalienceSettings) -> "SalienceDeleter":
+        """Return a deleter with each style's most salient n-grams in `train` as its markers."""
         salient: dict[str, list[tuple[str, float]]] = {style: [] for style in train}
         # Even with none in other styles, a rarer n-gram would not pass the threshold.
         floor = (settings.threshold - 1) * _SMOOTHING
@@ -42,13 +57,17 @@ class SalienceDeleter:
 
     @classmethod
     def load(cls, folder: Path) -> "SalienceDeleter":
+        """Return the deleter whose markers `save` wrote into `folder`."""
         return cls(read_json(folder / "markers.json"))
 
     def save(self, folder: Path) -> None:
         write_json(folder / "markers.json", self.markers)
 
     def delete(self, sentences: Sequence[Words], style: str | None) -> list[Deletion]:
-        """Delete every word under a marker of `style`; of any style, if it has no markers."""
+        """Return the sentences with every word under a marker of `style` deleted.
+
+        If the style is None or was not counted, every style's markers are used.
+        """
         if style is not None and style in self.markers:
             markers = set(self.markers[style])
         else:
@@ -69,22 +88,13 @@ def _covered(words: Words, markers: set[str], openings: set[str]) -> list[int]:
     return sorted(covered)
 
 
-def count_markers(tokens: Path, settings: SalienceSettings, out: Path) -> None:
-    train = read_tokenized_split(tokens, "train")
-    deleter = SalienceDeleter.count(train, settings)
-    manifest = Manifest("markers", list(train), settings.model_dump(), digest_folder(tokens))
-    with write_model(out, manifest) as folder:
-        deleter.save(folder)
-    for style, markers in deleter.markers.items():
-        print(f"{style}: {len(markers):,} markers")
-
-
 def count_ngrams(
     groups: Sequence[Sequence[Words]], longest: int, above: float
 ) -> Iterator[tuple[list[str], NDArray[np.int64]]]:
-    """For each length, the n-grams that occur more than `above` times, and (group, n-gram) counts.
+    """Yield, by length, the n-grams seen more than `above` times, and (group, n-gram) counts.
 
-    A common n-gram begins with a common shorter one, so each length goes on from the last's.
+    A common n-gram begins with a common shorter one, so each length goes on from the last's, and
+    rare ones are never held as strings.
     """
     numbers: dict[str, int] = defaultdict(count().__next__)
     sentences = (words for group in groups for words in group)

@@ -36,7 +36,7 @@ class _Attempt:
 
 
 class PassageRewriter:
-    """Wraps a model that declares `word_level`."""
+    """Rewrites a user's texts, sentence by sentence, with a model that declares `word_level`."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -51,7 +51,11 @@ class PassageRewriter:
         strength: float,
         changes: dict[str, Any],
     ) -> list[Rewrite]:
-        """A rewrite is kept only if the classifier prefers it, so accuracy rises with strength."""
+        """Return each text's rewrite in the style `target`, with its probability and status.
+
+        A rewrite is kept only if the classifier prefers it, so accuracy rises with strength.
+        `changes` replace transfer settings.
+        """
         by_text = [self._drafts(text) for text in texts]
         drafts = [draft for group in by_text for draft in group]
         verdicts = self._judge([draft.sentence.words for draft in drafts], target)
@@ -90,6 +94,7 @@ class PassageRewriter:
                 draft.text, (draft.probability, draft.has_style) = text, verdict
 
     def _judge(self, sentences: list[Words], target: str) -> list[tuple[float, bool]]:
+        """For each sentence, the target style's probability, and whether it is the likeliest."""
         scores, column = (
             self._classifier.log_probabilities(sentences),
             self._classifier.styles.index(target),

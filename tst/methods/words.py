@@ -28,7 +28,7 @@ class WordRewriter(ABC):
 
 
 def divide(words: Words, fits: Callable[[Words], bool]) -> list[Words]:
-    """Halve until the parts fit or are single words, at punctuation if there is some."""
+    """Return `words` halved until the parts fit or are single words, at punctuation if any."""
     if len(words) <= 1 or fits(words):
         return [words]
     middle = min(
@@ -43,7 +43,10 @@ def rewrite_in_parts(
     fits: Callable[[Words], bool],
     rewrite: Callable[[Sequence[Words]], list[Words]],
 ) -> list[Words]:
-    """A part that cannot be made to fit, or whose rewrite is empty, stays as it is."""
+    """Return each sentence's rewrite, joined from what `rewrite` makes of its parts.
+
+    A part that cannot be made to fit, or whose rewrite is empty, stays as it is.
+    """
     divided = [divide(words, fits) for words in sentences]
     rewrites = iter(rewrite([part for parts in divided for part in parts if fits(part)]))
     return [

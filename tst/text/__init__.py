@@ -1,1 +1,1 @@
-"""Strings to tokens."""
+"""Splits typed text into sentences and tokens, and puts a model's edits back into it."""

@@ -14,7 +14,7 @@ _GARBLED = 0.65
 
 
 class Edit(NamedTuple):
-    """`words` go before the token at `place`, and the `removed` tokens go."""
+    """One change: `words` are put before the token at `place`, and the `removed` tokens go."""
 
     place: int
     removed: list[int]
@@ -22,7 +22,10 @@ class Edit(NamedTuple):
 
 
 def find_edits(sentence: Sentence, rewrite: Words) -> list[Edit]:
-    """No edit removes or repeats a protected token, or adds a number or a placeholder."""
+    """Return the edits that turn `sentence` into `rewrite`, as far as they are allowed.
+
+    No edit removes or repeats a protected token, or adds a number or a placeholder.
+    """
     guarded = [sentence.tokens[i].word for i in sentence.protected]
     edits = []
     for place, old, new in _differences(sentence, rewrite):
@@ -69,6 +72,9 @@ def _is_barred(word: str, guarded: Words) -> bool:
 
 
 def is_loop(source: Words, rewrite: Words) -> bool:
-    """A pair of words stands three times, and at least twice more than in the source."""
+    """Tell whether `rewrite` repeats itself, as a decoder that falls into a loop does.
+
+    It does if a pair of words stands three times, and at least twice more than in `source`.
+    """
     before, after = Counter(pairwise(source)), Counter(pairwise(rewrite))
     return any(count >= max(3, before[pair] + 2) for pair, count in after.items())

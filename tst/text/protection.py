@@ -1,4 +1,4 @@
-"""The tokens that no rewrite may touch: names, numbers, addresses and emoji."""
+"""Finds the tokens that no rewrite may touch: names, numbers, addresses and emoji."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -21,6 +21,8 @@ _PLAIN_RATE = 1 / 20_000
 
 @dataclass(frozen=True)
 class Sentence:
+    """One sentence of a typed text, with the places of the tokens that are protected."""
+
     text: str  # the whole text, of which `tokens` are one sentence
     tokens: list[Token]
     protected: frozenset[int]
@@ -29,6 +31,10 @@ class Sentence:
 
     @classmethod
     def of(cls, text: str, tokens: list[Token], plain_words: Collection[str]) -> "Sentence":
+        """Return the sentence that `tokens` make in `text`, with its protected tokens found.
+
+        `plain_words` are those that `count_plain_words` gives.
+        """
         hidden = {i for i, token in enumerate(tokens) if _HIDDEN.search(token.word)}
         numbers = {i for i, token in enumerate(tokens) if is_specific(token.word)}
         units = {
@@ -49,21 +55,22 @@ class Sentence:
         return [self.tokens[i].word for i in self.shown]
 
     def is_joined(self, place: int) -> bool:
-        """Whether the token at `place` and the one before it are one protected whole."""
+        """Tell whether the token at `place` and the one before it are one protected whole."""
         are_protected = {place - 1, place} <= self.protected
         return are_protected and self.tokens[place - 1].end == self.tokens[place].start
 
     def typed(self, place: int) -> str:
+        """Return the token at `place` as it was typed."""
         return self.text[self.tokens[place].start : self.tokens[place].end]
 
 
 def is_specific(word: str) -> bool:
-    """A number, an address, an emoji or a corpus's placeholder: nothing that a model may invent."""
+    """Tell whether `word` is a number, address, emoji or placeholder, which no model may invent."""
     return any(map(str.isdigit, word)) or bool(_HIDDEN.search(word) or _PLACEHOLDER.search(word))
 
 
 def count_plain_words(texts: Iterable[str]) -> list[str]:
-    """The words whose capital at the start of a sentence does not make them a name."""
+    """Return the words of `texts` that a capital at the start of a sentence does not make names."""
     lower: Counter[str] = Counter()
     capitalised: Counter[str] = Counter()
     initial: Counter[str] = Counter()

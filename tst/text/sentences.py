@@ -1,4 +1,4 @@
-"""Splits text into sentences.
+"""Splits text into sentences, and evens out the spacing that would change its tokens.
 
 Splitting libraries go by capitals and spacing, so they would cut lower-cased, tokenised text
 otherwise than typed text, and a model would learn the difference.
@@ -12,7 +12,7 @@ _ENDS = frozenset(".!?。")
 _TITLES = "mr mrs ms dr prof sr jr st mt sen rep gov vs approx inc ltd dept ave blvd apt"
 _ABBREVIATIONS = frozenset(_TITLES.split())
 
-# Applied in order.
+# What `usual_spacing` replaces, in order.
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -27,7 +27,10 @@ _REWRITES = [
 
 
 def split_sentences(text: str) -> list[list[Token]]:
-    """Every token once, in order. A line break ends a sentence too."""
+    """Return the tokens of each sentence, every token once and in order.
+
+    A line break ends a sentence too.
+    """
     sentences: list[list[Token]] = []
     has_ended = True
     tokens = tokenize(text)
@@ -47,6 +50,7 @@ def split_sentences(text: str) -> list[list[Token]]:
 
 
 def is_word(word: str) -> bool:
+    """Tell whether a token has a letter or a digit."""
     return any(character.isalnum() for character in word)
 
 
@@ -58,6 +62,7 @@ def _is_abbreviation(mark: Token, before: list[Token]) -> bool:
 
 
 def usual_spacing(text: str) -> str:
+    """Return `text` with its punctuation as people type it, so that `8 : 30` becomes `8:30`."""
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

@@ -1,4 +1,4 @@
-"""One tokeniser for raw text and for the benchmarks' pre-tokenised text.
+"""Splits text into lower-cased tokens, whether it is raw or, like the benchmarks, pre-tokenised.
 
 Both `Can't` and `ca n't` give `ca`, `n't`, so a model trained on either form reads the other.
 """
@@ -40,12 +40,13 @@ class Token(NamedTuple):
 
 
 def tokenize(text: str) -> list[Token]:
-    """Split `text` so that every character but white space lies in exactly one token."""
+    """Return the tokens of `text`. Every character but white space lies in exactly one."""
     matches = _TOKEN.finditer(text.translate(_SEPARATORS))
     return [Token(_normalize(match[0]), *match.span()) for match in matches]
 
 
 def words_of(text: str) -> Words:
+    """Return the tokens of `text` as models see them: lower-cased, and without their places."""
     return [token.word for token in tokenize(text)]
 
 

@@ -1,4 +1,4 @@
-"""Puts edits back into the string that was typed."""
+"""Puts a model's edits back into the string that was typed, matching its case and spacing."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -26,7 +26,10 @@ class _Piece:
 
 
 def apply_edits(sentence: Sentence, edits: list[Edit]) -> str:
-    """The text from the sentence's first token to its last. Untouched tokens stay as typed."""
+    """Return the text from the sentence's first token to its last, with `edits` made.
+
+    Untouched tokens stay as typed.
+    """
     pieces = _lay_out(sentence, edits)
     _mend_contractions(sentence, pieces)
     _move_the_capital(sentence, pieces)
@@ -50,7 +53,7 @@ def _lay_out(sentence: Sentence, edits: list[Edit]) -> list[_Piece]:
 
 
 def _spell(word: str, replaced: list[str], sentence: Sentence) -> str:
-    """In the case of the words that it replaces, or else of the whole sentence."""
+    """Write `word` in the case of the words that it replaces, or else of the whole sentence."""
     typed = [sentence.typed(i) for i in range(len(sentence.tokens))]
     words = [one for one in typed if one[0].isalpha() and len(one) > 1]
     word = {"``": '"', "''": '"'}.get(word, word)
@@ -66,7 +69,7 @@ def _spell(word: str, replaced: list[str], sentence: Sentence) -> str:
 
 
 def _mend_contractions(sentence: Sentence, pieces: list[_Piece]) -> None:
-    """Where an edit has parted `ca` from `n't`, or put `n't` after another word."""
+    """Respell where an edit has parted `ca` from `n't`, or put `n't` after another word."""
 
     def respell(piece: _Piece, word: str) -> None:
         text = word.upper() if piece.text.isupper() else word

@@ -1,1 +1,1 @@
-"""Adversarial Latent LatentEditing (Wang et al., 2019)."""
+"""Adversarial Latent Editing (ALE) changes a sentence's style by moving its latent vector."""

@@ -10,6 +10,8 @@ from tst.methods.interface import Method
 
 
 class LatentEditing(Settings):
+    """How a latent is moved: by the same steps for every sentence, or by a search for each."""
+
     rule: Literal["fixed", "search"]
     step_size: float = Field(ge=0)
     steps: int = Field(gt=0)

@@ -21,6 +21,8 @@ Reencoder = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 
 class LatentEditor(NetworkRewriter):
+    """A trained ALE model, loaded from its folder."""
+
     def __init__(self, folder: Path, settings: LatentEditing) -> None:
         super().__init__(folder)
         self._settings = settings
@@ -61,7 +63,10 @@ def edit(
     settings: LatentEditing,
     reencode: Reencoder,
 ) -> torch.Tensor:
-    """(sentence, width). Each row is edited as it would be alone."""
+    """Return `latents` (sentence, width), moved towards the style numbered `target`.
+
+    Each row is edited as it would be alone.
+    """
     if settings.rule == "fixed":
         *_, last = _descend(latents, classifier, target, settings.step_size, settings)
         return last
@@ -89,7 +94,7 @@ def _descend(
     step_size: float,
     settings: LatentEditing,
 ) -> Iterator[torch.Tensor]:
-    """The latents after each step."""
+    """Yield the latents after each step down the gradient of the classifier's loss."""
     for step in range(settings.steps):
         with torch.enable_grad():
             start = latents.detach().requires_grad_()

@@ -1,4 +1,7 @@
-"""An autoencoder with one vector between its halves, and a classifier of that vector."""
+"""Defines ALE's networks: an autoencoder with one latent vector, and that vector's classifier.
+
+From Wang et al. (2019).
+"""
 
 import torch
 from torch import nn
@@ -9,6 +12,8 @@ from tst.methods.seq2seq.network import Batch, EncoderDecoder
 
 
 class Autoencoder(EncoderDecoder):
+    """Squeezes a sentence into one latent vector, and rebuilds the sentence from it."""
+
     sinusoids: torch.Tensor
 
     def __init__(self, settings: AutoencoderTraining, words: int) -> None:
@@ -23,17 +28,20 @@ class Autoencoder(EncoderDecoder):
         return self.sinusoids
 
     def encode(self, batch: Batch) -> torch.Tensor:
-        """(sentence, width): the sum of sigmoids over real positions."""
+        """Return the latents (sentence, width), each a sum of sigmoids over real positions."""
         states: torch.Tensor = self.encoder(self.place(self.embed(batch.ids)), batch.mask)
         # Uncentred, every coordinate is mostly the sentence's length, which slows learning.
         gates = states.sigmoid() - (0.5 if self._centre_latent else 0.0)
         return (gates * batch.mask[..., None]).sum(dim=1)
 
     def as_memory(self, latents: torch.Tensor) -> Memory:
+        """Return latents (sentence, width) as a memory of one position, for the decoder."""
         return Memory(latents[:, None], torch.ones_like(latents[:, :1], dtype=torch.bool))
 
 
 class LatentModel(nn.Module):
+    """The autoencoder, and the classifier that turns its latents into style logits."""
+
     def __init__(self, settings: AutoencoderTraining, words: int, styles: int) -> None:
         super().__init__()
         self.autoencoder = Autoencoder(settings, words)

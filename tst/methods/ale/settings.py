@@ -1,4 +1,4 @@
-"""How ALE's autoencoder and latent classifier are trained."""
+"""Defines the settings by which ALE's autoencoder and latent classifier are trained."""
 
 from pydantic import Field
 

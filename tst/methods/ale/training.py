@@ -1,4 +1,4 @@
-"""Trains the autoencoder to rebuild sentences, and the classifier on its detached latents."""
+"""Trains ALE: the autoencoder to rebuild sentences, and the classifier on its detached latents."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -19,6 +19,7 @@ _SENTENCES_PER_PASS = 32
 
 
 def train(job: TrainingJob) -> None:
+    """Train both networks on the job's corpus, and save them in `job.out`."""
     settings: AutoencoderTraining = job.settings
     corpus = Corpus.read(job, settings)
     set_seed(job.seed)
@@ -28,6 +29,8 @@ def train(job: TrainingJob) -> None:
 
 
 class AutoencodingTask:
+    """Gives the training loop the reconstruction loss and the latent classifier's loss."""
+
     def __init__(self, corpus: Corpus, settings: AutoencoderTraining, seed: int) -> None:
         self.network = LatentModel(settings, len(corpus.vocabulary), len(corpus.train))
         self._corpus, self._settings = corpus, settings

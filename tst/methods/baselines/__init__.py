@@ -1,1 +1,1 @@
-"""Copying, and RetrieveOnly and Template (Li et al., 2018)."""
+"""The baselines train no network: they copy the input, or retrieve text (Li et al., 2018)."""

@@ -1,4 +1,4 @@
-"""The input, unchanged: perfect content and no transfer."""
+"""Returns the input unchanged, as a baseline with perfect content and no transfer."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The baselines, as the registry knows them."""
+"""Declares the three baselines to the registry."""
 
 from tst.methods.interface import Method
 

@@ -1,6 +1,7 @@
-"""Li et al.'s two baselines. Both delete a sentence's markers and look its content up by TF-IDF.
+"""Builds and runs the two retrieval baselines of Li et al. (2018).
 
-`retrieve-only` returns the sentence that it finds. `template` takes only its markers.
+Both delete a sentence's style markers, and look its content up by TF-IDF among the target style's
+sentences. `retrieve-only` returns the sentence that it finds. `template` takes only its markers.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,7 +19,26 @@ from tst.text.tokens import Words
 _MIN_CONTENT_WORDS = 5
 
 
+def train_retrieve_only(job: TrainingJob) -> None:
+    """Save an index of every training sentence."""
+    save_lookup(job, is_candidate=lambda sentence: True)
+
+
+def train_template(job: TrainingJob) -> None:
+    """Save an index of the training sentences whose markers can fill a template."""
+    save_lookup(job, is_candidate)
+
+
+def is_candidate(sentence: Deletion) -> bool:
+    """Tell whether a sentence has markers, with no full stop among them, and enough content."""
+    attributes = sentence.attributes
+    return (
+        bool(attributes) and "." not in attributes and len(sentence.content) >= _MIN_CONTENT_WORDS
+    )
+
+
 def save_lookup(job: TrainingJob, is_candidate: Callable[[Deletion], bool]) -> None:
+    """Save in `job.out` the markers, and an index of the sentences that `is_candidate` accepts."""
     deleter = SalienceDeleter.load(job.inputs["markers"])
     train = read_tokenized_split(job.inputs["tokens"], "train")
     divided = {style: deleter.delete(sentences, style) for style, sentences in train.items()}
@@ -29,11 +49,14 @@ def save_lookup(job: TrainingJob, is_candidate: Callable[[Deletion], bool]) -> N
 
 
 class Lookup(WordRewriter):
+    """The base of both baselines. It finds each sentence's neighbour in the target style."""
+
     def __init__(self, folder: Path, settings: Settings) -> None:
         self._deleter = SalienceDeleter.load(folder / TRAINED)
         self._index = Index.load(folder / TRAINED)
 
     def rewrite(self, sentence: Deletion, neighbour: Deletion) -> Words:
+        """Return the rewrite of `sentence`, given the target-style sentence nearest in content."""
         raise NotImplementedError
 
     def rewrite_words(
@@ -48,28 +71,25 @@ class Lookup(WordRewriter):
         ]
 
 
-def train_retrieve_only(job: TrainingJob) -> None:
-    save_lookup(job, is_candidate=lambda sentence: True)
-
-
 class RetrieveOnly(Lookup):
+    """Returns the neighbour as it is."""
+
     def rewrite(self, sentence: Deletion, neighbour: Deletion) -> Words:
         return neighbour.words
 
 
-def train_template(job: TrainingJob) -> None:
-    save_lookup(job, is_candidate)
+class Template(Lookup):
+    """Returns the source with its neighbour's markers in place of its own."""
 
-
-def is_candidate(sentence: Deletion) -> bool:
-    attributes = sentence.attributes
-    return (
-        bool(attributes) and "." not in attributes and len(sentence.content) >= _MIN_CONTENT_WORDS
-    )
+    def rewrite(self, sentence: Deletion, neighbour: Deletion) -> Words:
+        return fill_slots(sentence, neighbour)
 
 
 def fill_slots(sentence: Deletion, neighbour: Deletion) -> Words:
-    """Fill left to right. Unfilled slots vanish; surplus spans precede the final punctuation."""
+    """Return `sentence` with its markers replaced, left to right, by those of `neighbour`.
+
+    Unfilled slots vanish, and surplus spans precede the final punctuation.
+    """
     spans = [neighbour.words[slot] for slot in neighbour.slots]
     filled: Words = []
     position = 0
@@ -81,8 +101,3 @@ def fill_slots(sentence: Deletion, neighbour: Deletion) -> Words:
     while end and set(filled[end - 1]) <= set(".!?"):
         end -= 1
     return filled[:end] + [word for span in spans for word in span] + filled[end:]
-
-
-class Template(Lookup):
-    def rewrite(self, sentence: Deletion, neighbour: Deletion) -> Words:
-        return fill_slots(sentence, neighbour)

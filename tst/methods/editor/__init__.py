@@ -1,1 +1,1 @@
-"""The editor: rewrites only the spans that carry style."""
+"""The editor is this project's own method, which rewrites only the spans that carry style."""

@@ -6,10 +6,13 @@ from tst.config import Settings
 from tst.methods.editor.settings import EditorTraining, Effort, Ranking
 from tst.methods.interface import Method
 
+# The efforts of the stronger settings.
 _WIDE = [{"below": 0, "fresh": 3, "further": 3, "beams": 4, "checked": 6}] * 3
 
 
 class Proofreading(Settings):
+    """The weights of the language model's verdicts in a rewrite's score."""
+
     fluency_weight: float = Field(ge=0)
     # In nats for each word, or shorter rewrites would always read better.
     word_allowance: float = Field(ge=0)
@@ -17,6 +20,8 @@ class Proofreading(Settings):
 
 
 class SpanEditing(Settings):
+    """How a trained editor scores rewrites, and how hard it searches."""
+
     ranking: Ranking
     proofreading: Proofreading
     # Each effort goes on where the last stopped.

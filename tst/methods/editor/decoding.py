@@ -1,4 +1,4 @@
-"""Rewrites with a trained editor, whose search now has a language model to proofread it."""
+"""Rewrites with a trained editor, whose search has a language model to proofread it."""
 
 import warnings
 from collections.abc import Sequence
@@ -25,87 +25,17 @@ from tst.text.tokens import Words
 from tst.training.batches import pad
 from tst.training.pretrained import for_inference
 
+_SENTENCES_PER_BATCH = 1000
 _SENTENCES_PER_READING = 512
-
 # In nats: how much likelier a word may be in another style without clashing.
 _TOLERANCE = 1.0
-
-_SENTENCES_PER_BATCH = 1000
-
 
 Weights = TypeVar("Weights", bound=Settings)
 
 
-class PrefixReader(nn.Module):
-    def __init__(self, model: LanguageModel) -> None:
-        super().__init__()
-        self.model, lstm = model, model.lstm.state_dict()
-        # What a word and a style add to the LSTM's gates does not depend on its state.
-        self._word_gates = INPUT_SCALE * model.vectors @ lstm["weight_ih_l0"].T
-        self._style_gates = model.styles @ lstm["weight_ih_l0"].T + lstm["bias_ih_l0"]
-        self.recur = nn.Linear(model.lstm.hidden_size, 4 * model.lstm.hidden_size, device="meta")
-        recurrent = {"weight": lstm["weight_hh_l0"], "bias": lstm["bias_hh_l0"]}
-        self.recur.load_state_dict(recurrent, assign=True)
-        for_inference(self.recur)
-
-    @torch.no_grad()
-    def read(self, sentences: Sequence[Sequence[str]]) -> list[torch.Tensor]:
-        """As `LanguageModel.read`."""
-        rows = list(map(self.model.encode, sentences))
-        order = sorted(range(len(rows)), key=rows.__getitem__)
-        found: dict[int, torch.Tensor] = {}
-        for start in range(0, len(order), _SENTENCES_PER_READING):
-            batch = order[start : start + _SENTENCES_PER_READING]
-            read = self._read(pad([rows[i] for i in batch], -1, self._word_gates.device)).cpu()
-            found.update((i, one[:, : len(rows[i])]) for i, one in zip(batch, read, strict=True))
-        return [found[i] for i in range(len(rows))]
-
-    def _read(self, ids: torch.Tensor) -> torch.Tensor:
-        """(sentence, position) -> (sentence, style, position)"""
-        model, word_count = self.model, len(self._word_gates)
-        found = model.styles.new_zeros(len(ids), len(model.styles), ids.shape[1])
-        # (prefix, style, width)
-        state = cell = torch.zeros_like(model.styles)[None]
-        rows = torch.arange(len(ids), device=ids.device)
-        prefix_of, previous = torch.zeros_like(rows), torch.full_like(rows, model.edge)
-        for position in range(ids.shape[1]):
-            going = ids[rows, position] >= 0
-            rows, grown = rows[going], (prefix_of * word_count + previous)[going]
-            grown, prefix_of = grown.unique(return_inverse=True)
-            parents, words = grown // word_count, grown % word_count
-            gates = self.recur(state[parents]) + self._word_gates[words, None] + self._style_gates
-            admit, keep, new, show = gates.chunk(4, dim=-1)
-            cell = keep.sigmoid() * cell[parents] + admit.sigmoid() * new.tanh()
-            state = show.sigmoid() * cell.tanh()
-            logits = model.match(OUTPUT_SCALE * model.output(state)).add_(model.biases)
-            previous = ids[rows, position]
-            found[rows, :, position] = logits.log_softmax(-1)[prefix_of, :, previous]
-        return found
-
-
-@dataclass(frozen=True)
-class Proofreader:
-    model: PrefixReader
-    weights: Proofreading
-
-    def baselines(self, sources: Sequence[Sequence[str]]) -> list[float]:
-        """How well each reads in whichever style suits it best."""
-        return [self._fluency(read).max().item() for read in self.model.read(sources)]
-
-    def merits(self, rewrites: Sequence[Sequence[str]], target: int) -> list[float]:
-        """Clashes add up word by word, so a second clause in the wrong style cannot hide."""
-        merits = []
-        for read in self.model.read(rewrites):
-            clashes = (read.amax(0) - read[target] - _TOLERANCE).clamp(min=0).sum()
-            merits.append(float(self._fluency(read)[target] - self.weights.clash_weight * clashes))
-        return merits
-
-    def _fluency(self, read: torch.Tensor) -> torch.Tensor:
-        """(style,)"""
-        return self.weights.fluency_weight * (read + self.weights.word_allowance).sum(1)
-
-
 class Editor(WordRewriter):
+    """A trained editor, loaded from its folder."""
+
     def __init__(self, folder: Path, settings: SpanEditing) -> None:
         self._manifest = read_model(folder / TRAINED)
         self._styles = self._manifest.styles
@@ -156,3 +86,82 @@ class Editor(WordRewriter):
 
 def _scaled(weights: Weights, factor: float, *names: str) -> Weights:
     return weights.model_copy(update={name: factor * getattr(weights, name) for name in names})
+
+
+class PrefixReader(nn.Module):
+    """Runs the language model only once over the words that sentences begin with in common."""
+
+    def __init__(self, model: LanguageModel) -> None:
+        super().__init__()
+        self.model, lstm = model, model.lstm.state_dict()
+        # What a word and a style add to the LSTM's gates does not depend on its state.
+        self._word_gates = INPUT_SCALE * model.vectors @ lstm["weight_ih_l0"].T
+        self._style_gates = model.styles @ lstm["weight_ih_l0"].T + lstm["bias_ih_l0"]
+        self.recur = nn.Linear(model.lstm.hidden_size, 4 * model.lstm.hidden_size, device="meta")
+        recurrent = {"weight": lstm["weight_hh_l0"], "bias": lstm["bias_hh_l0"]}
+        self.recur.load_state_dict(recurrent, assign=True)
+        for_inference(self.recur)
+
+    @torch.no_grad()
+    def read(self, sentences: Sequence[Sequence[str]]) -> list[torch.Tensor]:
+        """Return each sentence's log-probabilities (style, word or edge).
+
+        They are those that `LanguageModel.read` gives.
+        """
+        rows = list(map(self.model.encode, sentences))
+        order = sorted(range(len(rows)), key=rows.__getitem__)
+        found: dict[int, torch.Tensor] = {}
+        for start in range(0, len(order), _SENTENCES_PER_READING):
+            batch = order[start : start + _SENTENCES_PER_READING]
+            read = self._read(pad([rows[i] for i in batch], -1, self._word_gates.device)).cpu()
+            found.update((i, one[:, : len(rows[i])]) for i, one in zip(batch, read, strict=True))
+        return [found[i] for i in range(len(rows))]
+
+    def _read(self, ids: torch.Tensor) -> torch.Tensor:
+        """Turn ids (sentence, position) into log-probabilities (sentence, style, position)."""
+        model, word_count = self.model, len(self._word_gates)
+        found = model.styles.new_zeros(len(ids), len(model.styles), ids.shape[1])
+        # (prefix, style, width)
+        state = cell = torch.zeros_like(model.styles)[None]
+        rows = torch.arange(len(ids), device=ids.device)
+        prefix_of, previous = torch.zeros_like(rows), torch.full_like(rows, model.edge)
+        for position in range(ids.shape[1]):
+            going = ids[rows, position] >= 0
+            rows, grown = rows[going], (prefix_of * word_count + previous)[going]
+            grown, prefix_of = grown.unique(return_inverse=True)
+            parents, words = grown // word_count, grown % word_count
+            gates = self.recur(state[parents]) + self._word_gates[words, None] + self._style_gates
+            admit, keep, new, show = gates.chunk(4, dim=-1)
+            cell = keep.sigmoid() * cell[parents] + admit.sigmoid() * new.tanh()
+            state = show.sigmoid() * cell.tanh()
+            logits = model.match(OUTPUT_SCALE * model.output(state)).add_(model.biases)
+            previous = ids[rows, position]
+            found[rows, :, position] = logits.log_softmax(-1)[prefix_of, :, previous]
+        return found
+
+
+@dataclass(frozen=True)
+class Proofreader:
+    """Scores how whole sentences read to the language model, kept words included."""
+
+    model: PrefixReader
+    weights: Proofreading
+
+    def baselines(self, sources: Sequence[Sequence[str]]) -> list[float]:
+        """Return each source's fluency in whichever style suits it best."""
+        return [self._fluency(read).max().item() for read in self.model.read(sources)]
+
+    def merits(self, rewrites: Sequence[Sequence[str]], target: int) -> list[float]:
+        """Return each rewrite's fluency in the style `target`, less its words' clashes with it.
+
+        Clashes add up word by word, so a second clause in the wrong style cannot hide.
+        """
+        merits = []
+        for read in self.model.read(rewrites):
+            clashes = (read.amax(0) - read[target] - _TOLERANCE).clamp(min=0).sum()
+            merits.append(float(self._fluency(read)[target] - self.weights.clash_weight * clashes))
+        return merits
+
+    def _fluency(self, read: torch.Tensor) -> torch.Tensor:
+        """Sum log-probabilities (style, word or edge) into a weighted score for each style."""
+        return self.weights.fluency_weight * (read + self.weights.word_allowance).sum(1)

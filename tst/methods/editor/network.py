@@ -1,7 +1,7 @@
-"""The editor's two networks: the infiller writes in a sentence's holes, and the tagger places them.
+"""Defines the editor's networks: the tagger places holes in a sentence, the infiller fills them.
 
-The tagger starts as a copy of the Delete Transformer. One pass thus both checks a rewrite's style
-and shows how to go on with it.
+The method is this project's own, and docs/editor.md describes it. The tagger starts as a copy of
+the Delete Transformer. One pass thus both checks a rewrite's style and shows how to go on with it.
 """
 
 from collections.abc import Sequence
@@ -24,24 +24,29 @@ from tst.training.batches import batches_by_length, pad
 from tst.training.devices import choose_device, exact_logits
 from tst.training.pretrained import for_inference, load_network, load_tokenizer
 
+# The tagger's two kinds of output for each piece.
 _REMOVE, _INSERT = 0, 1
 # Most places stay as they are.
 _FIRST_LOG_ODDS = -3.0
 
 
 class Reading(NamedTuple):
+    """What the infiller's encoder makes of a batch of contexts."""
+
     states: torch.Tensor  # (context, piece, width)
     is_piece: torch.Tensor  # (context, piece)
 
     def take(self, rows: torch.Tensor) -> "Reading":
+        """Return the reading of the contexts numbered in `rows`, which may repeat."""
         return Reading(self.states[rows], self.is_piece[rows])
 
 
 class Infiller(nn.Module):
-    """Reads word pieces, and writes whole words of the corpus.
+    """A pretrained T5 that fills a sentence's holes in a given style.
 
-    The decoder's ids are its words, then a sentinel for each hole and one after the last. It starts
-    from the first sentinel, and predicts a word, or `close` for whichever sentinel comes next.
+    It reads word pieces, and writes whole words of the corpus. The decoder's ids are its words,
+    then a sentinel for each hole and one after the last. It starts from the first sentinel, and
+    predicts a word, or `close` for whichever sentinel comes next.
     """
 
     def __init__(self, t5: Any, tokenizer: Any, words: list[str], styles: list[str]) -> None:
@@ -74,16 +79,21 @@ class Infiller(nn.Module):
     def from_pretrained(
         cls, model: str | Path, words: list[str], styles: list[str], dropout: float | None = None
     ) -> "Infiller":
+        """Return an infiller that starts from the T5 `model`, and can write `words`."""
         return cls(load_network(AutoModel, model, dropout), load_tokenizer(model), words, styles)
 
     @classmethod
     def load(cls, folder: Path, styles: list[str]) -> "Infiller":
+        """Return the infiller saved in `folder`, ready for inference."""
         infiller = cls.from_pretrained(folder, read_json(folder / "words.json"), styles)
         infiller.added.load_state_dict(load_file(folder / "added.safetensors"))
         return for_inference(infiller)
 
     def thin_decoder(self, layers: int) -> None:
-        """Keeps evenly spaced layers. Fills are short, and the encoder does most of the work."""
+        """Cut the decoder down to at most `layers` evenly spaced layers.
+
+        Fills are short, and the encoder does most of the work.
+        """
         blocks, config = self.t5.decoder.block, self.t5.config
         kept = torch.linspace(0, len(blocks) - 1, min(layers, len(blocks))).long().tolist()
         self.t5.decoder.block = nn.ModuleList(blocks[number] for number in kept)
@@ -94,6 +104,7 @@ class Infiller(nn.Module):
                     part.layer_idx = number
 
     def save(self, folder: Path) -> None:
+        """Write the T5, its tokeniser, the words and the added weights into `folder`."""
         self.t5.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
         write_json(folder / "words.json", self.words)
@@ -105,6 +116,7 @@ class Infiller(nn.Module):
         return self.pretrained.device
 
     def encode(self, context: Context) -> list[int]:
+        """Return the ids of the context's pieces, with a sentinel for each hole."""
         ends = [*self._sentinels[: len(context.spans)], self.tokenizer.eos_token_id]
         ids: list[int] = []
         for run, end in zip(context.runs, ends, strict=True):
@@ -112,12 +124,13 @@ class Infiller(nn.Module):
         return ids
 
     def read(self, rows: Sequence[list[int]]) -> Reading:
+        """Return the encoder's states for contexts that `encode` has turned into ids."""
         ids = pad(rows, -1, self.device)
         output = self.t5.encoder(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)
         return Reading(output.last_hidden_state, ids >= 0)
 
     def vectors(self) -> torch.Tensor:
-        """(decoder id, width)"""
+        """Return the vectors (decoder id, width) that the decoder both reads and predicts."""
         vectors: torch.Tensor = self.pretrained + self._scale * self.added["words"]
         return vectors
 
@@ -128,7 +141,7 @@ class Infiller(nn.Module):
         reading: Reading,
         cache: Any = None,
     ) -> torch.Tensor:
-        """The decoder's states, for input vectors (row, position, width) and a style per row."""
+        """Return the decoder's states, for inputs (row, position, width) and a style per row."""
         style_vectors = self._scale * nn.functional.embedding(styles, self.added["styles"])
         states: torch.Tensor = self.t5.decoder(
             inputs_embeds=vectors + style_vectors.unsqueeze(1),
@@ -140,7 +153,7 @@ class Infiller(nn.Module):
         return states
 
     def predict(self, states: torch.Tensor, vectors: torch.Tensor) -> torch.Tensor:
-        """(row, word or close): log-probabilities."""
+        """Return log-probabilities (row, word or close) for the decoder's states (row, width)."""
         logits = exact_logits(states * states.shape[-1] ** -0.5, vectors)
         closing = logits[:, self.close :].logsumexp(1, keepdim=True)
         logits = torch.cat([logits[:, : self.close], closing], 1) + self.added["bias"]
@@ -155,18 +168,24 @@ class Infiller(nn.Module):
 
 
 class Encoded(NamedTuple):
+    """A sentence as the tagger reads it."""
+
     ids: list[int]
     # For each place, twice the piece that speaks for it plus its kind; -1 where none does.
     outputs: list[int]
 
 
 class Tags(NamedTuple):
+    """The tagger's verdict on one sentence."""
+
     # Log-odds that each place needs an edit, and of the target style against the rest.
     places: list[float]
     style: float
 
 
 class Tagger(nn.Module):
+    """Tells where a sentence must be edited to have a style, and which style it has."""
+
     def __init__(self, network: Any, classifier: StyleClassifier) -> None:
         super().__init__()
         self.network, self.classifier = network, classifier
@@ -178,27 +197,33 @@ class Tagger(nn.Module):
     def from_pretrained(
         cls, folder: Path, classifier: StyleClassifier, dropout: float | None = None
     ) -> "Tagger":
+        """Return a tagger that starts from the network in `folder`, with a new head for places."""
         return cls(load_network(AutoModelForSequenceClassification, folder, dropout), classifier)
 
     @classmethod
     def load(cls, folder: Path, classifier: StyleClassifier) -> "Tagger":
+        """Return the tagger saved in `folder`, ready for inference."""
         tagger = cls.from_pretrained(folder, classifier)
         tagger.head.load_state_dict(load_file(folder / "head.safetensors"))
         return for_inference(tagger)
 
     def frozen(self) -> "Tagger":
-        """A fast copy, while this one goes on learning."""
+        """Return a fast copy for inference, while this one goes on learning."""
         copy = Tagger(deepcopy(self.network), self.classifier)
         copy.load_state_dict(self.state_dict())
         return for_inference(copy)
 
     def save(self, folder: Path) -> None:
+        """Write the network and the head into `folder`. The tokeniser is the classifier's."""
         self.network.save_pretrained(folder)
         head = {name: weight.cpu() for name, weight in self.head.state_dict().items()}
         save_file(head, folder / "head.safetensors")
 
     def encode(self, sentences: Sequence[Words]) -> list[Encoded]:
-        """A word's first piece speaks for it and for the gap before it."""
+        """Return each sentence's piece ids, and the output that speaks for each of its places.
+
+        A word's first piece speaks for it and for the gap before it.
+        """
         encoded = []
         for words, (ids, owners) in zip(sentences, self.classifier.encode(sentences), strict=True):
             outputs = [-1] * (2 * len(words)) + [2 * (len(ids) - 1) + _INSERT]
@@ -211,7 +236,10 @@ class Tagger(nn.Module):
     def forward(
         self, batch: Sequence[Encoded], targets: Sequence[int]
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Log-odds (sentence, place), -inf where no piece speaks; and style logits."""
+        """Return an edit's log-odds (sentence, place), and style logits (sentence, style).
+
+        `targets` holds a style for each sentence. The log-odds are -inf where no piece speaks.
+        """
         device = self.head.weight.device
         ids = pad([one.ids for one in batch], -1, device)
         output = self.network(
@@ -226,6 +254,7 @@ class Tagger(nn.Module):
 
     @torch.no_grad()
     def tag(self, sentences: Sequence[Words], target: int) -> list[Tags]:
+        """Return each sentence's tags for the style numbered `target`."""
         encoded, found = self.encode(sentences), {}
         for batch in batches_by_length([len(one.ids) for one in encoded], max_tokens=2048):
             places, logits = self([encoded[i] for i in batch], [target] * len(batch))

@@ -26,18 +26,21 @@ from tst.training.batches import pad
 _ROWS_PER_BATCH = 384
 # Exact rewards are worked out for this many words a step.
 _SHORTLIST = 32
-
 # In nats: how far behind a context's best fill another is still pursued.
 _REACH = 6.0
 
 
 class Request(NamedTuple):
+    """A sentence whose holes are to be filled, and the rewards that words earn in them."""
+
     context: Context
     # (reward, word of the vocabulary). Each reward is earned once, by its best word.
     rewards: torch.Tensor
 
 
 class Filling(NamedTuple):
+    """One way to fill a context, with words for each hole."""
+
     fills: list[Words]
     # The log-likelihood, plus rewards, less the cost of repeats.
     score: float
@@ -45,6 +48,8 @@ class Filling(NamedTuple):
 
 @dataclass(frozen=True)
 class Filler:
+    """Runs a beam search over the infiller, in one style and drawn towards rewarded words."""
+
     infiller: Infiller
     style: int
     longest: int
@@ -58,7 +63,7 @@ class Filler:
 
     @torch.no_grad()
     def fill(self, requests: Sequence[Request]) -> list[list[Filling]]:
-        """Up to `width` per request, best first."""
+        """Return up to `width` fillings for each request, best first."""
         encoded = [self.infiller.encode(one.context) for one in requests]
         order = sorted(range(len(requests)), key=lambda number: len(encoded[number]))
         found: dict[int, list[Filling]] = {}
@@ -150,7 +155,10 @@ def _with_close(by_word: torch.Tensor) -> torch.Tensor:
 
 
 class Meanings:
-    """In pretrained embeddings a word lies near its opposite, which is what a rewrite needs."""
+    """Prices an edit's content: each removed word's worth, and what new words make up for.
+
+    In pretrained embeddings a word lies near its opposite, which is what a rewrite needs.
+    """
 
     def __init__(self, classifier: StyleClassifier, counts: WordCounts, vocabulary: Words) -> None:
         self._tokenizer, self._counts = classifier.tokenizer, counts
@@ -163,21 +171,27 @@ class Meanings:
         self.likeness = lru_cache(maxsize=4096)(self._compare)
 
     def worth(self, word: str, ranking: Ranking) -> float:
-        """A rare word says more than a common one, and more of content if no style favours it."""
+        """Return the cost of removing `word`, in nats.
+
+        A rare word says more than a common one, and more of content if no style favours it.
+        """
         neutrality = 1 - ranking.style_discount * self._counts.strongest_lean(word)
         return ranking.word_cost + ranking.content_weight * self._counts.rarity(word) * neutrality
 
     def request(self, context: Context, target: int, ranking: Ranking) -> Request:
-        """A fill earns for being like each removed word, and for leaning to the target style."""
+        """Return a request that rewards likeness to each removed word, and lean to `target`."""
         rewards = [self.worth(word, ranking) * self.likeness(word) for word in context.removed]
         return Request(context, torch.stack([*rewards, ranking.lean_weight * self._leans[target]]))
 
     def repeat_costs(self, target: int, ranking: Ranking) -> torch.Tensor:
-        """(word of the vocabulary,). Two holes would often get the style's commonest word twice."""
+        """Return the cost of repeating each word, as (word of the vocabulary,).
+
+        Without it, two holes would often get the style's commonest word twice.
+        """
         return torch.mul(self._leans[target], ranking.repeat_cost)
 
     def _compare(self, word: str) -> torch.Tensor:
-        """(word of the vocabulary,), from 0 to 1."""
+        """The likeness of `word` to each of the vocabulary's, from 0 to 1."""
         vector = normalize(self._embed(word) - self._centre, dim=0)
         return self._vocabulary.mv(vector).clamp(min=0)
 
@@ -198,6 +212,8 @@ class Reader(Protocol):
 
 
 class Draft(NamedTuple):
+    """A sentence that the tagger has checked: a rewrite, or the source that it starts from."""
+
     words: Words
     # How likely and how small the edits were that led here.
     ease: float
@@ -215,6 +231,8 @@ class _Proposal(NamedTuple):
 
 @dataclass
 class _Searched:
+    """How far one sentence's search has come."""
+
     source: Draft
     baseline: float
     best: Draft | None = None
@@ -225,6 +243,8 @@ class _Searched:
 
 @dataclass(frozen=True)
 class Searcher:
+    """Finds the best rewrite of each sentence, and tries harder while that is still poor."""
+
     infiller: Infiller
     tagger: Tagger
     meanings: Meanings
@@ -236,7 +256,7 @@ class Searcher:
     def search(
         self, sentences: Sequence[Words], target: int, efforts: Sequence[Effort]
     ) -> list[Draft | None]:
-        """Each sentence's best rewrite, if any was found."""
+        """Return each sentence's best rewrite in the style `target`, or None if none is found."""
         reader, tagged = self.proofreader, self.tagger.tag(sentences, target)
         baselines = reader.baselines(sentences) if reader else [0.0] * len(sentences)
         states = [
@@ -321,6 +341,7 @@ class Searcher:
 
 
 def _sparing_numbers(draft: Draft) -> list[float]:
+    """The log-odds of the draft's places, with -inf for numbers and other specific words."""
     return [
         -np.inf if place % 2 and is_specific(draft.words[place // 2]) else odds
         for place, odds in enumerate(draft.tags.places)

@@ -1,4 +1,4 @@
-"""The settings by which the editor is trained, and by which its search scores edits.
+"""Defines the settings by which the editor is trained, and by which its search scores edits.
 
 Scores are in nats. docs/editor.md has the formula.
 """
@@ -10,6 +10,8 @@ from tst.training.schedule import FineTuning
 
 
 class Ranking(Settings):
+    """The weights of the terms in a rewrite's score."""
+
     style_weight: float = Field(ge=0)
     # The log-odds of the target style from which more earns little.
     style_margin: float
@@ -24,6 +26,8 @@ class Ranking(Settings):
 
 
 class Effort(Settings):
+    """One pass of the search: which sentences it takes up, and how many edits it tries."""
+
     # Only sentences whose best rewrite so far scores below this get the effort.
     below: float
     # Sets of spans that are filled: untried ones of the source, and ones of its best rewrite.
@@ -35,6 +39,8 @@ class Effort(Settings):
 
 
 class EditorTraining(FineTuning):
+    """How the infiller and the tagger are trained. The inherited `steps` are the infiller's."""
+
     decoder_layers: PositiveInt
     vocabulary: PositiveInt
     longest_fill: PositiveInt

@@ -30,7 +30,7 @@ _PHRASE_RATE = 0.15
 
 
 class Span(NamedTuple):
-    """`words[start:end]`, which may be empty."""
+    """The stretch `words[start:end]` of a sentence, which may be empty."""
 
     start: int
     end: int
@@ -57,12 +57,13 @@ class Context(NamedTuple):
         return [self.words[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
     def fill(self, fills: Sequence[Words]) -> Words:
+        """Return the sentence with one of `fills` in each hole."""
         pairs = zip(self.runs, [*fills, []], strict=True)
         return [word for run, fill in pairs for word in run + fill]
 
 
 def spans_at(places: Collection[int]) -> tuple[Span, ...]:
-    """Places that touch make one span."""
+    """Return the first `MAX_SPANS` spans that `places` mark. Places that touch make one span."""
     spans: list[Span] = []
     for place in sorted(places):
         start, end = place // 2, (place + 1) // 2
@@ -73,20 +74,22 @@ def spans_at(places: Collection[int]) -> tuple[Span, ...]:
 
 
 def places_of(spans: Sequence[Span]) -> list[int]:
+    """Return the places that mark `spans`: each one's words, or its gap if it is empty."""
     return [
         place for start, end in spans for place in range(2 * start + 1, 2 * end, 2) or [2 * start]
     ]
 
 
 def changed_spans(before: Words, after: Words) -> tuple[Span, ...]:
+    """Return the spans of `before` that must be edited to give `after`."""
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     return tuple(Span(start, end) for tag, start, end, _, _ in changes if tag != "equal")
 
 
 def likeliest_spans(log_odds: Sequence[float], count: int) -> list[tuple[tuple[Span, ...], float]]:
-    """Up to `count` sets of spans, if each place is marked independently with these odds.
+    """Return up to `count` sets of spans with their log-probabilities, likeliest first.
 
-    Each comes with its log-probability. A place whose odds are -inf is never marked.
+    Each place is marked independently, with its `log_odds`. One whose odds are -inf never is.
     """
     likeliest = frozenset(place for place, odds in enumerate(log_odds) if odds > 0)
     markings = [(-sum(math.log1p(math.exp(-abs(odds))) for odds in log_odds), likeliest)]
@@ -105,8 +108,10 @@ def likeliest_spans(log_odds: Sequence[float], count: int) -> list[tuple[tuple[S
 
 
 class WordCounts:
+    """Tells from counts how rare a word is, and which style it leans to."""
+
     def __init__(self, counts: Mapping[str, Mapping[str, int]]) -> None:
-        """By style: how often each word, or each pair of words joined by a space, occurs."""
+        """`counts` holds, by style, how often each word or space-joined pair of words occurs."""
         self.counts = counts
         self._totals = {
             style: sum(count for term, count in terms.items() if " " not in term)
@@ -117,6 +122,7 @@ class WordCounts:
 
     @classmethod
     def of(cls, sentences: Mapping[str, Sequence[Words]]) -> "WordCounts":
+        """Return the counts of the words and pairs of words in each style's sentences."""
         return cls(
             {
                 style: Counter(term for words in group for term in words + pairs_of(words))
@@ -125,22 +131,24 @@ class WordCounts:
         )
 
     def single_words(self) -> dict[str, dict[str, int]]:
+        """Return each style's counts without the pairs, sorted by word."""
         return {
             style: {term: count for term, count in sorted(terms.items()) if " " not in term}
             for style, terms in self.counts.items()
         }
 
     def rarity(self, word: str) -> float:
-        """From near 0 for the commonest word to 1 for an unseen one."""
+        """Return how rare `word` is, from near 0 for the commonest to 1 for an unseen one."""
         count = sum(terms.get(word, 0) for terms in self.counts.values())
         return 1 - math.log1p(count) / math.log1p(self._total)
 
     def lean(self, term: str, style: str) -> float:
-        """1 for a term that only `style` uses, and 0 for one that it uses no more than others."""
+        """Return how far `term` favours `style`, from 0 (not at all) to 1 (no other uses it)."""
         even = 1 / len(self.counts)
         return max(0.0, (self._share_by_style(term)[style] - even) / (1 - even))
 
     def strongest_lean(self, term: str) -> float:
+        """Return the lean of `term` to the style that favours it most."""
         return max(self.lean(term, style) for style in self.counts)
 
     def _share_by_style(self, term: str) -> dict[str, float]:
@@ -160,13 +168,18 @@ class WordCounts:
 
 
 def pairs_of(words: Words) -> list[str]:
+    """Return each two neighbouring words, joined by a space."""
     return [" ".join(pair) for pair in pairwise(words)]
 
 
 def suspect(
     sentence: Deletion, style: str, counts: WordCounts, narrowly: bool = False
 ) -> NDArray[np.float64]:
-    """(place,): the chance that an edit touches it."""
+    """Return the chance that an edit touches each place of a sentence of `style`, as (place,).
+
+    It is higher for words that lean to the style or were deleted. `narrowly` favours the likeliest
+    words still more.
+    """
     words = sentence.words
     alone = np.array([counts.lean(word, style) for word in words])
     paired = np.array([0.0, *(counts.lean(pair, style) for pair in pairs_of(words)), 0.0])
@@ -186,7 +199,10 @@ def suspect(
 def draw_context(
     sentence: Deletion, chances: NDArray[np.float64], longest: int, random: np.random.Generator
 ) -> Context:
-    """At least one span, and none of over `longest` words."""
+    """Return the sentence with holes drawn at random by each place's `chances`.
+
+    There is at least one, and none of over `longest` words.
+    """
     marks = random.random(len(chances)) < chances
     seed = random.choice(len(chances), p=chances**2 / (chances**2).sum())
     marks[seed] |= not marks.any()

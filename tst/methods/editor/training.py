@@ -1,4 +1,8 @@
-"""Trains the editor: the infiller, then the tagger, from spoiled sentences and its own search."""
+"""Trains the editor's infiller, and then its tagger.
+
+The infiller learns to restore spans cut from real sentences. The tagger learns where edits fall,
+first from spoiled sentences, and then from the rewrites that the editor's own search finds.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -39,28 +43,22 @@ from tst.training.ranks import from_first_rank
 from tst.training.schedule import Schedule
 
 Sentences = Mapping[str, Sequence[Deletion]]
-_PAIRS_PER_HELD_OUT = 40
-_MIN_TAGGER_STEPS = 40
-
 Groups = Sequence[Sequence[Deletion]]  # by style
+
 _SENTENCES_PER_SEARCH = 1024
 # The share of searched pairs that are dropped as the worst.
 _DROPPED = 0.1
 # One sentence in this many is spoiled by removal alone, which teaches insertion.
 _SENTENCES_PER_REMOVAL = 8
 
-# Of the squared drift from the Delete Transformer's logits.
+_PAIRS_PER_HELD_OUT = 40
+_MIN_TAGGER_STEPS = 40
+# The weight, in the tagger's loss, of its squared drift from the Delete Transformer's logits.
 _STYLE_WEIGHT = 0.2
 
 
-class EditPair(NamedTuple):
-    real: Words
-    made: Words
-    source: int
-    target: int
-
-
 def train_editor(job: TrainingJob) -> None:
+    """Train both networks on the job's corpus, and save them and its word counts in `job.out`."""
     settings: EditorTraining = job.settings
     train = sample_each_style(read_deletions(job.inputs["contents"] / "train.json"), None, job.seed)
     counts = WordCounts.of({style: [one.words for one in group] for style, group in train.items()})
@@ -73,6 +71,7 @@ def train_editor(job: TrainingJob) -> None:
 def train_infiller(
     job: TrainingJob, train: Sentences, counts: WordCounts, settings: EditorTraining
 ) -> Infiller:
+    """Return an infiller trained on `train`, and record its curve and scores with the job."""
     dev = read_deletions(job.inputs["contents"] / "dev.json")
     dev = sample_each_style(dev, settings.dev_sentences_per_style, job.seed)
     sentences = (one.words for group in train.values() for one in group)
@@ -92,75 +91,9 @@ def train_infiller(
     return infiller
 
 
-def train_tagger(
-    job: TrainingJob,
-    train: Sentences,
-    counts: WordCounts,
-    infiller: Infiller,
-    settings: EditorTraining,
-) -> Tagger:
-    classifier = StyleClassifier.load(job.inputs["classifier"])
-    set_seed(job.seed)
-    folder = job.inputs["classifier"] / "network"
-    tagger = Tagger.from_pretrained(folder, classifier, settings.dropout)
-    tagger.network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
-    meanings = Meanings(classifier, counts, infiller.words)
-
-    def make_pairs(number: int, groups: Groups) -> list[EditPair]:
-        saved = job.checkpoints / f"pairs-{number}.json"
-        if not saved.exists():
-            set_seed(job.seed)
-            if number == 0:
-                random = np.random.default_rng(job.seed)
-                made = spoil(groups, infiller, counts, settings.longest_fill, random)
-            else:
-                searcher = Searcher(
-                    infiller, tagger.frozen(), meanings, settings.ranking, settings.longest_fill
-                )
-                made = search_pairs(groups, searcher, settings.efforts)
-            write_json(saved, made)
-        return [EditPair(*pair) for pair in read_json(saved)]
-
-    taken, rounds = 0, []
-    for number, rate in enumerate([settings.spoiled_per_step, *settings.searched_per_step]):
-        size = math.ceil(rate * settings.steps / len(train))
-        groups = [_take(train[style], taken, size) for style in infiller.styles]
-        taken += size
-        pairs = from_first_rank(partial(make_pairs, number, groups))
-        loss = _teach(job, tagger, pairs, settings, number)
-        rounds.append({"pairs": len(pairs), "tagger_loss": loss})
-    job.manifest.details = {"rounds": rounds}
-    return tagger
-
-
-def _teach(
-    job: TrainingJob, tagger: Tagger, pairs: list[EditPair], settings: EditorTraining, number: int
-) -> float:
-    if len(pairs) < 2:
-        raise TstError("The editor found no edits to learn from. Give it more text, or more steps.")
-    random, both_ways = np.random.default_rng([job.seed, number]), number > 0
-    taught = [pair for i, pair in enumerate(pairs) if i % _PAIRS_PER_HELD_OUT]
-    lessons = list(lessons_from(taught, both_ways, random))
-    held_out = list(lessons_from(pairs[::_PAIRS_PER_HELD_OUT], both_ways, random))
-    steps = math.ceil(settings.tagger_epochs * len(lessons) / settings.batch_size)
-    if steps < _MIN_TAGGER_STEPS:
-        print(
-            f"tagger {number}: {_MIN_TAGGER_STEPS} steps, the least. tagger_epochs gives {steps}."
-        )
-        steps = _MIN_TAGGER_STEPS
-    changes = {"steps": steps, "validate_every": steps, "learning_rate": settings.tagger_rate}
-    schedule = settings.model_copy(update=changes)
-    task = TaggerTask(tagger, lessons, held_out, schedule, job.seed + number)
-    checkpoints = job.checkpoints / f"tagger-{number}"
-    return fit(task, schedule, job.seed, checkpoints, f"tagger {number}").best_point["dev_loss"]
-
-
-def _take(group: Sequence[Deletion], start: int, size: int) -> list[Deletion]:
-    """A small corpus is read again from its beginning."""
-    return [group[(start + i) % len(group)] for i in range(size)]
-
-
 class InfillerTask:
+    """Gives the training loop the loss of restoring spans cut at random from real sentences."""
+
     def __init__(
         self,
         network: Infiller,
@@ -240,8 +173,144 @@ class InfillerTask:
         return filling
 
 
+class EditPair(NamedTuple):
+    """A real sentence of the style `source`, and one made from it for the style `target`."""
+
+    real: Words
+    made: Words
+    source: int
+    target: int
+
+
+def train_tagger(
+    job: TrainingJob,
+    train: Sentences,
+    counts: WordCounts,
+    infiller: Infiller,
+    settings: EditorTraining,
+) -> Tagger:
+    """Return a tagger trained on a round of spoiled sentences, then on rounds of searched ones."""
+    classifier = StyleClassifier.load(job.inputs["classifier"])
+    set_seed(job.seed)
+    folder = job.inputs["classifier"] / "network"
+    tagger = Tagger.from_pretrained(folder, classifier, settings.dropout)
+    tagger.network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+    meanings = Meanings(classifier, counts, infiller.words)
+
+    def make_pairs(number: int, groups: Groups) -> list[EditPair]:
+        saved = job.checkpoints / f"pairs-{number}.json"
+        if not saved.exists():
+            set_seed(job.seed)
+            if number == 0:
+                random = np.random.default_rng(job.seed)
+                made = spoil(groups, infiller, counts, settings.longest_fill, random)
+            else:
+                searcher = Searcher(
+                    infiller, tagger.frozen(), meanings, settings.ranking, settings.longest_fill
+                )
+                made = search_pairs(groups, searcher, settings.efforts)
+            write_json(saved, made)
+        return [EditPair(*pair) for pair in read_json(saved)]
+
+    taken, rounds = 0, []
+    for number, rate in enumerate([settings.spoiled_per_step, *settings.searched_per_step]):
+        size = math.ceil(rate * settings.steps / len(train))
+        groups = [_take(train[style], taken, size) for style in infiller.styles]
+        taken += size
+        pairs = from_first_rank(partial(make_pairs, number, groups))
+        loss = _teach(job, tagger, pairs, settings, number)
+        rounds.append({"pairs": len(pairs), "tagger_loss": loss})
+    job.manifest.details = {"rounds": rounds}
+    return tagger
+
+
+def _take(group: Sequence[Deletion], start: int, size: int) -> list[Deletion]:
+    """A small corpus is read again from its beginning."""
+    return [group[(start + i) % len(group)] for i in range(size)]
+
+
+def spoil(
+    groups: Groups,
+    infiller: Infiller,
+    counts: WordCounts,
+    longest: int,
+    random: np.random.Generator,
+) -> list[EditPair]:
+    """Return pairs in which the sentences' suspected spans get random fills of another style.
+
+    Only undoing that is worth learning.
+    """
+    pairs, nothing = [], torch.zeros(len(infiller.words))
+    for source, target, batch in _batches(groups, "spoiling"):
+        contexts = [
+            draw_context(one, suspect(one, infiller.styles[source], counts, True), longest, random)
+            for one in batch
+        ]
+        removals = len(contexts) // _SENTENCES_PER_REMOVAL
+        filler = Filler(infiller, target, longest, nothing, sampled=True)
+        found = filler.fill([Request(one, nothing.unsqueeze(0)) for one in contexts[removals:]])
+        fills: list[list[Words]] = [[[] for _ in one.spans] for one in contexts[:removals]]
+        fills += [filling.fills for (filling,) in found]
+        pairs += [
+            EditPair(context.words, made, source, target)
+            for context, fill in zip(contexts, fills, strict=True)
+            if (made := context.fill(fill))
+        ]
+    return pairs
+
+
+def search_pairs(groups: Groups, searcher: Searcher, efforts: Sequence[Effort]) -> list[EditPair]:
+    """Return the sentences paired with their best rewrites in another style, less the worst."""
+    scored = []
+    for source, target, batch in _batches(groups, "searching"):
+        drafts = searcher.search([one.words for one in batch], target, efforts)
+        scored += [
+            (draft.score, EditPair(one.words, draft.words, source, target))
+            for one, draft in zip(batch, drafts, strict=True)
+            if draft
+        ]
+    scored.sort(key=lambda one: one[0])
+    return [pair for _, pair in scored[int(_DROPPED * len(scored)) :]]
+
+
+def _batches(groups: Groups, label: str) -> Iterator[tuple[int, int, Sequence[Deletion]]]:
+    """Each sentence goes to one other style, taken in turn."""
+    with tqdm(desc=label, total=sum(map(len, groups)), unit="sentence", mininterval=2) as bar:
+        for source, group in enumerate(groups):
+            targets = [style for style in range(len(groups)) if style != source]
+            for turn, target in enumerate(targets):
+                chosen = group[turn :: len(targets)]
+                for start in range(0, len(chosen), _SENTENCES_PER_SEARCH):
+                    batch = chosen[start : start + _SENTENCES_PER_SEARCH]
+                    yield source, target, batch
+                    bar.update(len(batch))
+
+
+def _teach(
+    job: TrainingJob, tagger: Tagger, pairs: list[EditPair], settings: EditorTraining, number: int
+) -> float:
+    """Train the tagger on one round's pairs, and return its loss on those held out."""
+    if len(pairs) < 2:
+        raise TstError("The editor found no edits to learn from. Give it more text, or more steps.")
+    random, both_ways = np.random.default_rng([job.seed, number]), number > 0
+    taught = [pair for i, pair in enumerate(pairs) if i % _PAIRS_PER_HELD_OUT]
+    lessons = list(lessons_from(taught, both_ways, random))
+    held_out = list(lessons_from(pairs[::_PAIRS_PER_HELD_OUT], both_ways, random))
+    steps = math.ceil(settings.tagger_epochs * len(lessons) / settings.batch_size)
+    if steps < _MIN_TAGGER_STEPS:
+        print(
+            f"tagger {number}: {_MIN_TAGGER_STEPS} steps, the least. tagger_epochs gives {steps}."
+        )
+        steps = _MIN_TAGGER_STEPS
+    changes = {"steps": steps, "validate_every": steps, "learning_rate": settings.tagger_rate}
+    schedule = settings.model_copy(update=changes)
+    task = TaggerTask(tagger, lessons, held_out, schedule, job.seed + number)
+    checkpoints = job.checkpoints / f"tagger-{number}"
+    return fit(task, schedule, job.seed, checkpoints, f"tagger {number}").best_point["dev_loss"]
+
+
 class Lesson(NamedTuple):
-    """SpanEditing the context's spans gives its words the target style."""
+    """An example for the tagger: editing the context's spans gives it the target style."""
 
     context: Context
     target: int
@@ -250,7 +319,7 @@ class Lesson(NamedTuple):
 def lessons_from(
     pairs: Sequence[EditPair], searched: bool, random: np.random.Generator
 ) -> Iterator[Lesson]:
-    """A searched pair is taught both ways."""
+    """Yield the tagger's lessons in undoing each pair's edits, and in making them if `searched`."""
     for real, made, source, target in pairs:
         # A sentence with only some of its edits is in two styles at once.
         mixed = _halfway(real, made, random)
@@ -283,59 +352,6 @@ def _halfway(before: Words, after: Words, random: np.random.Generator) -> Words:
     ]
 
 
-def spoil(
-    groups: Groups,
-    infiller: Infiller,
-    counts: WordCounts,
-    longest: int,
-    random: np.random.Generator,
-) -> list[EditPair]:
-    """Suspected spans get random fills of another style. Only undoing that is worth learning."""
-    pairs, nothing = [], torch.zeros(len(infiller.words))
-    for source, target, batch in _batches(groups, "spoiling"):
-        contexts = [
-            draw_context(one, suspect(one, infiller.styles[source], counts, True), longest, random)
-            for one in batch
-        ]
-        removals = len(contexts) // _SENTENCES_PER_REMOVAL
-        filler = Filler(infiller, target, longest, nothing, sampled=True)
-        found = filler.fill([Request(one, nothing.unsqueeze(0)) for one in contexts[removals:]])
-        fills: list[list[Words]] = [[[] for _ in one.spans] for one in contexts[:removals]]
-        fills += [filling.fills for (filling,) in found]
-        pairs += [
-            EditPair(context.words, made, source, target)
-            for context, fill in zip(contexts, fills, strict=True)
-            if (made := context.fill(fill))
-        ]
-    return pairs
-
-
-def search_pairs(groups: Groups, searcher: Searcher, efforts: Sequence[Effort]) -> list[EditPair]:
-    scored = []
-    for source, target, batch in _batches(groups, "searching"):
-        drafts = searcher.search([one.words for one in batch], target, efforts)
-        scored += [
-            (draft.score, EditPair(one.words, draft.words, source, target))
-            for one, draft in zip(batch, drafts, strict=True)
-            if draft
-        ]
-    scored.sort(key=lambda one: one[0])
-    return [pair for _, pair in scored[int(_DROPPED * len(scored)) :]]
-
-
-def _batches(groups: Groups, label: str) -> Iterator[tuple[int, int, Sequence[Deletion]]]:
-    """Each sentence goes to one other style, taken in turn."""
-    with tqdm(desc=label, total=sum(map(len, groups)), unit="sentence", mininterval=2) as bar:
-        for source, group in enumerate(groups):
-            targets = [style for style in range(len(groups)) if style != source]
-            for turn, target in enumerate(targets):
-                chosen = group[turn :: len(targets)]
-                for start in range(0, len(chosen), _SENTENCES_PER_SEARCH):
-                    batch = chosen[start : start + _SENTENCES_PER_SEARCH]
-                    yield source, target, batch
-                    bar.update(len(batch))
-
-
 class _EncodedLesson(NamedTuple):
     encoded: Encoded
     places: list[int]
@@ -344,6 +360,8 @@ class _EncodedLesson(NamedTuple):
 
 
 class TaggerTask:
+    """Teaches the tagger where edits fall, and to keep the Delete Transformer's view of style."""
+
     def __init__(
         self,
         network: Tagger,

@@ -1,4 +1,7 @@
-"""Beam search without length normalisation, over the corpus's pieces and the prompt's own."""
+"""Finds the generator's likeliest outputs by beam search, without length normalisation.
+
+An output may use the corpus's word pieces and those of its own prompt.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -16,6 +19,8 @@ EXTRA_TOKENS = 16
 
 
 class Beam(NamedTuple):
+    """One finished output, as piece ids."""
+
     ids: list[int]  # without the end marker
     log_likelihood: float
 
@@ -23,7 +28,7 @@ class Beam(NamedTuple):
 def search(
     generator: PieceGenerator, prompts: Sequence[list[int]], corpus_pieces: set[int], width: int
 ) -> list[list[Beam]]:
-    """Up to `width` finished beams per prompt, likeliest first."""
+    """Return up to `width` finished beams for each prompt, likeliest first."""
     found: dict[int, list[Beam]] = {}
     # Prompts of one length need no padding, so no result depends on the rest of its batch.
     batches = batches_by_length([len(one) for one in prompts], _TOKENS_PER_BATCH // width)
@@ -107,7 +112,10 @@ def _allowed_outputs(
 
 
 def follow_beams(cache: Any, parents: torch.Tensor) -> None:
-    """As `cache.reorder_cache(parents)`. The cache is next used by a forward pass."""
+    """Make each row of `cache` continue its parent, as `cache.reorder_cache(parents)` does.
+
+    The copy may be put off, so the cache must next be used by a forward pass.
+    """
     for number, layer in enumerate(cache.layers):
         # Not subclasses, such as sliding windows, which keep more than keys and values.
         if type(layer) in (DynamicLayer, _Reordered) and parents.is_cpu:
@@ -117,6 +125,8 @@ def follow_beams(cache: Any, parents: torch.Tensor) -> None:
 
 
 class _Reordered(DynamicLayer):
+    """A cache layer that follows the beams and grows in one copy, where transformers' takes two."""
+
     def __init__(self, layer: DynamicLayer, parents: torch.Tensor) -> None:
         vars(self).update(vars(layer))
         self._parents = parents

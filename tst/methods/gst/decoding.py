@@ -1,4 +1,7 @@
-"""Delete, retrieve, generate, and let the Delete Transformer choose among the beams."""
+"""Rewrites with B-GST and G-GST, which delete, retrieve and generate.
+
+The Delete Transformer then chooses among the generator's beams.
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -21,12 +24,15 @@ from tst.text.tokens import Words, words_of
 
 
 class Candidate(NamedTuple):
+    """One beam's words, with the generator's and the Delete Transformer's scores for them."""
+
     words: Words
     log_likelihood: float
     style_log_probability: float
 
 
 def choose(candidates: Sequence[Candidate], style_weight: float | None) -> Candidate:
+    """Return the best candidate by likelihood and weighted style, or with no weight by style."""
     if style_weight is None:
         return max(candidates, key=lambda one: one.style_log_probability)
     return max(
@@ -35,6 +41,8 @@ def choose(candidates: Sequence[Candidate], style_weight: float | None) -> Candi
 
 
 class _Rewriter(WordRewriter):
+    """What both methods share. They differ in their prompts, and in the attributes in them."""
+
     def __init__(self, folder: Path, settings: Decoding) -> None:
         manifest = read_model(folder / TRAINED)
         self.styles = manifest.styles
@@ -71,6 +79,7 @@ class _Rewriter(WordRewriter):
     def propose(
         self, sentences: Sequence[Words], source: str | None, target: str
     ) -> list[list[Candidate]]:
+        """Return each sentence's candidate rewrites, likeliest first and without empty ones."""
         contents = [one.content for one in self._deleter.delete(sentences, source)]
         guides = self._guides(contents, target)
         prompts = [self._prompt(*pair, target) for pair in zip(guides, contents, strict=True)]
@@ -136,7 +145,7 @@ class GuidedRewriter(_Rewriter):
 
 
 def find_respellings(vocabulary: PieceVocabulary, words: Iterable[str]) -> dict[str, str]:
-    """For words that the tokeniser does not give back: what it gives, and the word.
+    """Return a map from the tokeniser's spelling to the word, for the `words` that it alters.
 
     GPT-1's turns "n't" into "n ' t", and "zoë" into "zoe". GPT-2's loses nothing.
     """
@@ -147,6 +156,7 @@ def find_respellings(vocabulary: PieceVocabulary, words: Iterable[str]) -> dict[
 
 
 def decode(vocabulary: PieceVocabulary, ids: Sequence[int], respellings: dict[str, str]) -> Words:
+    """Return the words that the pieces `ids` spell, with the tokeniser's alterations undone."""
     parts, words = _spell(vocabulary, ids), []
     while parts:
         joined = (" ".join(parts[:count]) for count in range(len(parts), 0, -1))

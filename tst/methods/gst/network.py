@@ -1,4 +1,8 @@
-"""Words to the language model's pieces, and the prompts built from them."""
+"""Defines the generator of B-GST and G-GST, a pretrained causal language model, and its prompts.
+
+From Sudhakar et al. (2019), "Transforming Delete, Retrieve, Generate Approach for Controlled Text
+Style Transfer".
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,7 +21,10 @@ _MARKERS = ("attributes", "content", "start", "end")
 
 
 class PieceVocabulary:
-    """Markers and style tokens are numbered after the pieces, so that no text can spell one."""
+    """Turns words into the language model's pieces, and builds prompts from them.
+
+    Markers and style tokens are numbered after the pieces, so that no text can spell one.
+    """
 
     def __init__(self, tokenizer: Any, piece_count: int, styles: list[str]) -> None:
         self.tokenizer = tokenizer
@@ -30,7 +37,10 @@ class PieceVocabulary:
         self._pieces_of: dict[str, list[int]] = {}
 
     def encode(self, words: Iterable[str]) -> list[int]:
-        """Each word is encoded alone, so it has the same pieces in the prompt and the output."""
+        """Return the ids of the words' pieces.
+
+        Each word is encoded alone, so it has the same pieces in the prompt and the output.
+        """
         ids = []
         for word in words:
             if word not in self._pieces_of:
@@ -39,15 +49,17 @@ class PieceVocabulary:
         return ids
 
     def blind_prompt(self, style: str, content: Words) -> list[int]:
+        """Return the ids of B-GST's prompt: `<style> <content> ... <start>`."""
         return [self._style_ids[style], self.content, *self.encode(content), self.start]
 
     def guided_prompt(self, attributes: Words, content: Words) -> list[int]:
+        """Return the ids of G-GST's prompt: `<attributes> ... <content> ... <start>`."""
         attribute_ids, content_ids = self.encode(attributes), self.encode(content)
         return [self.attributes, *attribute_ids, self.content, *content_ids, self.start]
 
 
 class PieceGenerator(nn.Module):
-    """Scores only the pieces that it is asked about.
+    """A language model with added markers, which scores only the pieces that it is asked about.
 
     Training asks about the corpus's pieces, a small part of the vocabulary. The whole embedding
     table is kept, so decoding can also ask about a sentence's own pieces and copy any word.
@@ -69,11 +81,13 @@ class PieceGenerator(nn.Module):
     def from_pretrained(
         cls, model: str | Path, styles: list[str], dropout: float | None = None
     ) -> "PieceGenerator":
+        """Return a generator that starts from `model`, with new vectors for markers and styles."""
         language_model = load_network(AutoModelForCausalLM, model, dropout)
         return cls(language_model, load_tokenizer(model), styles)
 
     @classmethod
     def load(cls, folder: Path, styles: list[str]) -> "PieceGenerator":
+        """Return the generator saved in `folder`, ready for decoding."""
         generator = cls.from_pretrained(folder / "network", styles)
         added = load_file(folder / "added.safetensors")
         with torch.no_grad():
@@ -83,6 +97,7 @@ class PieceGenerator(nn.Module):
         return generator.eval()
 
     def save(self, folder: Path) -> None:
+        """Write the language model, its tokeniser and the added vectors into `folder`."""
         self.language_model.save_pretrained(folder / "network")
         self.vocabulary.tokenizer.save_pretrained(folder / "network")
         added = {"inputs": self.added_inputs, "end_output": self.end_output}
@@ -103,7 +118,7 @@ class PieceGenerator(nn.Module):
     def forward(
         self, ids: torch.Tensor, cache: Any = None, use_cache: bool = False
     ) -> tuple[torch.Tensor, Any]:
-        """Hidden states (row, position, width), and a key-value cache if the model keeps one."""
+        """Return the states (row, position, width) of `ids`, and the model's cache, if any."""
         first_added = self.vocabulary.piece_count
         pieces = self.language_model.get_input_embeddings()(ids.clamp(max=first_added - 1))
         added = nn.functional.embedding((ids - first_added).clamp(min=0), self.added_inputs)
@@ -114,7 +129,7 @@ class PieceGenerator(nn.Module):
         return output.last_hidden_state, output.get("cache")
 
     def output_layer(self, pieces: torch.Tensor) -> torch.Tensor:
-        """(pieces + 1, width): a row for each of `pieces`, then one for the end marker."""
+        """Return output weights (pieces + 1, width): each of `pieces`, then the end marker."""
         return torch.cat(
             [self.language_model.get_output_embeddings().weight[pieces], self.end_output]
         )

@@ -1,4 +1,4 @@
-"""What G-GST adds to the usual fine-tuning settings."""
+"""Defines what G-GST's training adds to the usual fine-tuning settings."""
 
 from pydantic import Field
 

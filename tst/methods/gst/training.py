@@ -1,4 +1,7 @@
-"""Training examples: a prompt, and the sentence to rebuild from it."""
+"""Trains the generator of B-GST or G-GST to rebuild each sentence from its content.
+
+The loss is that of equations 7 and 8 in Sudhakar et al. (2019).
+"""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -21,51 +24,6 @@ from tst.training.batches import BalancedBatches, batches_by_length, pad
 from tst.training.devices import exact_logits
 from tst.training.loop import fit, make_adamw
 from tst.training.schedule import FineTuning
-
-
-class Example(NamedTuple):
-    prompt: list[int]
-    target: list[int]  # ends with the end marker
-
-    @property
-    def length(self) -> int:
-        return len(self.prompt) + len(self.target)
-
-
-def make_examples(
-    vocabulary: PieceVocabulary,
-    sentences: dict[str, list[Deletion]],
-    attributes: dict[str, list[Words]] | None,
-) -> dict[str, list[Example]]:
-    """G-GST's examples if there are `attributes`, one list per sentence; otherwise B-GST's."""
-    examples: dict[str, list[Example]] = {style: [] for style in sentences}
-    for style, group in sentences.items():
-        for number, sentence in enumerate(group):
-            if attributes is None:
-                prompt = vocabulary.blind_prompt(style, sentence.content)
-            else:
-                prompt = vocabulary.guided_prompt(attributes[style][number], sentence.content)
-            target = [*vocabulary.encode(sentence.words), vocabulary.end]
-            examples[style].append(Example(prompt, target))
-    return examples
-
-
-def noisy_attributes(
-    sentences: dict[str, list[Deletion]], same_style: float, other_style: float, seed: int
-) -> dict[str, list[Words]]:
-    """Each sentence's own attributes or, for the two given shares, a random sentence's."""
-    random = np.random.default_rng(seed)
-    attributes: dict[str, list[Words]] = {style: [] for style in sentences}
-    for style, group in sentences.items():
-        others = [one for name, theirs in sentences.items() if name != style for one in theirs]
-        for sentence, draw in zip(group, random.random(len(group)), strict=True):
-            lender = sentence
-            if draw < same_style:
-                lender = group[random.integers(len(group))]
-            elif draw < same_style + other_style:
-                lender = others[random.integers(len(others))]
-            attributes[style].append(lender.attributes)
-    return attributes
 
 
 def train(job: TrainingJob) -> None:
@@ -108,6 +66,56 @@ def train(job: TrainingJob) -> None:
     }
 
 
+class Example(NamedTuple):
+    """A prompt and the sentence to rebuild from it, as piece ids."""
+
+    prompt: list[int]
+    target: list[int]  # ends with the end marker
+
+    @property
+    def length(self) -> int:
+        return len(self.prompt) + len(self.target)
+
+
+def make_examples(
+    vocabulary: PieceVocabulary,
+    sentences: dict[str, list[Deletion]],
+    attributes: dict[str, list[Words]] | None,
+) -> dict[str, list[Example]]:
+    """Return an example for each sentence, by style.
+
+    They are G-GST's if there are `attributes`, one list per sentence, and otherwise B-GST's.
+    """
+    examples: dict[str, list[Example]] = {style: [] for style in sentences}
+    for style, group in sentences.items():
+        for number, sentence in enumerate(group):
+            if attributes is None:
+                prompt = vocabulary.blind_prompt(style, sentence.content)
+            else:
+                prompt = vocabulary.guided_prompt(attributes[style][number], sentence.content)
+            target = [*vocabulary.encode(sentence.words), vocabulary.end]
+            examples[style].append(Example(prompt, target))
+    return examples
+
+
+def noisy_attributes(
+    sentences: dict[str, list[Deletion]], same_style: float, other_style: float, seed: int
+) -> dict[str, list[Words]]:
+    """Return each sentence's own attributes or, for the two given shares, a random sentence's."""
+    random = np.random.default_rng(seed)
+    attributes: dict[str, list[Words]] = {style: [] for style in sentences}
+    for style, group in sentences.items():
+        others = [one for name, theirs in sentences.items() if name != style for one in theirs]
+        for sentence, draw in zip(group, random.random(len(group)), strict=True):
+            lender = sentence
+            if draw < same_style:
+                lender = group[random.integers(len(group))]
+            elif draw < same_style + other_style:
+                lender = others[random.integers(len(others))]
+            attributes[style].append(lender.attributes)
+    return attributes
+
+
 def _within(limit: int, examples: dict[str, list[Example]], split: str) -> list[list[Example]]:
     fitting = []
     for style, group in examples.items():
@@ -120,6 +128,8 @@ def _within(limit: int, examples: dict[str, list[Example]], split: str) -> list[
 
 
 class ReconstructionTask:
+    """Gives the training loop the loss of each example's target, after its prompt."""
+
     def __init__(
         self,
         network: PieceGenerator,

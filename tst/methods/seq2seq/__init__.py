@@ -1,1 +1,1 @@
-"""What Style Transformer and ALE share: a Transformer over whole words, trained from scratch."""
+"""Holds the Transformer over whole words that Style Transformer and ALE train from scratch."""

@@ -16,6 +16,8 @@ _WORDS_PER_BATCH = 2048
 
 
 class NetworkRewriter(WordRewriter):
+    """The base of the rewriters whose network has a vocabulary of whole words."""
+
     def __init__(self, folder: Path) -> None:
         manifest = read_model(folder / TRAINED)
         self.styles = manifest.styles
@@ -24,14 +26,18 @@ class NetworkRewriter(WordRewriter):
         self._longest_sentence: int = manifest.details["longest_sentence"]
 
     def fits(self, words: Words) -> bool:
+        """Tell whether a sentence is neither empty nor longer than nearly all in training."""
         return 0 < len(words) <= self._longest_sentence
 
     def batch_of(self, sentences: Sequence[Words]) -> Batch:
+        """Return the sentences as a batch of word numbers, on the network's device."""
         return Batch.of([self.vocabulary.encode(words) for words in sentences], choose_device())
 
     def _rewrite_with(
         self, decode: Callable[[list[Words]], list[list[int]]], sentences: Sequence[Words]
     ) -> list[Words]:
+        """`decode` is given batches of parts that fit, and returns their rewrites' numbers."""
+
         def rewrite(parts: Sequence[Words]) -> list[Words]:
             rewrites = {}
             for numbers in batches_by_length([len(part) for part in parts], _WORDS_PER_BATCH):
@@ -43,7 +49,10 @@ class NetworkRewriter(WordRewriter):
 
 
 def spell_out(output: list[int], source: Words, vocabulary: Vocabulary) -> Words:
-    """Every unknown word of `source` comes out once, in order, where the alignment puts it."""
+    """Return the words that the numbers in `output` stand for.
+
+    Every unknown word of `source` comes out once, in order, where the alignment puts it.
+    """
     source_ids = vocabulary.encode(source)
     unknown = [word for word, number in zip(source, source_ids, strict=True) if number == UNKNOWN]
     if output.count(UNKNOWN) != len(unknown):

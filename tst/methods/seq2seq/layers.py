@@ -1,7 +1,7 @@
-"""Pre-norm Transformer layers.
+"""Defines the encoder and decoder of a pre-norm Transformer.
 
-PyTorch's own recompute the prefix at every step of decoding. These keep its keys and values, and
-gradients flow through what is kept, as soft sampling needs.
+PyTorch's own layers recompute the prefix at every step of decoding. These keep its keys and values,
+and gradients flow through what is kept, as soft sampling needs.
 """
 
 from dataclasses import dataclass, field
@@ -34,12 +34,15 @@ class Cache:
         return self.prefix[0].shape[3] if self.prefix else 0
 
     def keep(self, rows: torch.Tensor) -> None:
+        """Drop every sentence but those numbered in `rows`."""
         self.memory = [layer.index_select(1, rows) for layer in self.memory]
         self.prefix = [layer.index_select(1, rows) for layer in self.prefix]
         self.memory_mask = self.memory_mask[rows]
 
 
 class Attention(nn.Module):
+    """Multi-head attention whose keys and values are made apart, so that they can be kept."""
+
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
@@ -47,13 +50,17 @@ class Attention(nn.Module):
         self.key_value = _linear(width, 2 * width)
 
     def keys_and_values(self, states: torch.Tensor) -> torch.Tensor:
+        """Project `states` to keys and values (2, sentence, head, position, head width)."""
         projected: torch.Tensor = self.key_value(states).unflatten(-1, (2, self.heads, -1))
         return projected.permute(2, 0, 3, 1, 4)
 
     def forward(
         self, states: torch.Tensor, keys_and_values: torch.Tensor, mask: torch.Tensor | None
     ) -> torch.Tensor:
-        """Without a mask, each position sees those up to itself."""
+        """Return what `states` (sentence, position, width) gather from the keys and values.
+
+        `mask` is (sentence, key). Without one, each position sees those up to itself.
+        """
         keys, values = keys_and_values.unbind()
         # A lone key takes all the weight, whatever the query. ALE's latent is one.
         attended = values
@@ -78,6 +85,7 @@ class Encoder(nn.Module):
         self.dropout, self.norm = nn.Dropout(sizes.dropout), nn.LayerNorm(sizes.width)
 
     def forward(self, vectors: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        """Return the states of `vectors` (sentence, position, width). `mask` hides padding."""
         states: torch.Tensor = self.dropout(vectors)
         for layer in self.layers:
             normed = layer.attention_norm(states)
@@ -96,11 +104,15 @@ class Decoder(nn.Module):
         self.dropout, self.norm = nn.Dropout(sizes.dropout), nn.LayerNorm(sizes.width)
 
     def begin(self, memory: Memory) -> Cache:
+        """Return a fresh cache, which holds each layer's keys and values for `memory`."""
         projected = [layer.memory_attention.keys_and_values(memory.states) for layer in self.layers]
         return Cache(projected, memory.mask)
 
     def forward(self, vectors: torch.Tensor, cache: Cache) -> torch.Tensor:
-        """Read whole sentences into a fresh cache, or one more position into a used one."""
+        """Return a state for each of `vectors` (sentence, position, width), and extend `cache`.
+
+        Give a fresh cache whole sentences, and a used one a single further position.
+        """
         states: torch.Tensor = self.dropout(vectors)
         prefix = []
         for number, layer in enumerate(self.layers):

@@ -1,4 +1,4 @@
-"""The sizes and schedule of a network that is trained from scratch."""
+"""Defines the sizes, noise and schedule of a network that is trained from scratch."""
 
 from typing import Literal, Self
 
@@ -28,6 +28,7 @@ class FromScratch(Schedule):
         return self
 
     def rate_factor(self, step: int) -> float:
+        """Return the learning rate's factor at `step`: a warm-up, and then `rate_decay`."""
         return self._factor_within(step, self.steps)
 
     def _factor_within(self, step: int, steps: int) -> float:

@@ -19,6 +19,8 @@ from tst.training.checkpoints import Progress
 
 @dataclass(frozen=True)
 class Corpus:
+    """A job's training and dev sentences, as word numbers."""
+
     vocabulary: Vocabulary
     train: list[list[list[int]]]  # (style, sentence, word)
     dev: list[list[list[int]]]
@@ -26,6 +28,7 @@ class Corpus:
 
     @classmethod
     def read(cls, job: TrainingJob, settings: FromScratch) -> "Corpus":
+        """Return the job's sentences of up to `max_words` words, with only a sample of dev."""
         whole = read_tokenized_split(job.inputs["tokens"], "train")
         train = _within(settings.max_words, whole, "training")
         dev = _within(settings.max_words, read_tokenized_split(job.inputs["tokens"], "dev"), "dev")
@@ -46,15 +49,6 @@ class Corpus:
         return [[len(sentence) for sentence in group] for group in self.train]
 
 
-def overlap_bleu(outputs: list[list[int]], sources: list[list[int]], order: int = 4) -> float:
-    """BLEU over word numbers, for watching training."""
-    hypotheses, references = (
-        [" ".join(map(str, sentence)) for sentence in group] for group in (outputs, sources)
-    )
-    metric = BLEU(tokenize="none", force=True, max_ngram_order=order)
-    return float(metric.corpus_score(hypotheses, [references]).score)
-
-
 def _within(limit: int, by_style: dict[str, list[Words]], split: str) -> dict[str, list[Words]]:
     fitting = {}
     for style, group in by_style.items():
@@ -66,7 +60,17 @@ def _within(limit: int, by_style: dict[str, list[Words]], split: str) -> dict[st
     return fitting
 
 
+def overlap_bleu(outputs: list[list[int]], sources: list[list[int]], order: int = 4) -> float:
+    """Return the BLEU of `outputs` against `sources`, over word numbers, for watching training."""
+    hypotheses, references = (
+        [" ".join(map(str, sentence)) for sentence in group] for group in (outputs, sources)
+    )
+    metric = BLEU(tokenize="none", force=True, max_ngram_order=order)
+    return float(metric.corpus_score(hypotheses, [references]).score)
+
+
 def save_trained(job: TrainingJob, network: nn.Module, corpus: Corpus, progress: Progress) -> None:
+    """Save the weights, words and learning curve in `job.out`, and fill in the job's manifest."""
     save_file(network.state_dict(), job.out / WEIGHTS_FILE)
     write_json(job.out / WORDS_FILE, corpus.vocabulary.words)
     write_csv(job.out / "curve.csv", progress.curve)

@@ -1,4 +1,4 @@
-"""Greedy decoding under a style vector between the source's and the target's."""
+"""Rewrites with Style Transformer, by greedy decoding under a blend of the two styles' vectors."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,6 +18,8 @@ from tst.text.tokens import Words
 
 
 class StyleTransformer(NetworkRewriter):
+    """A trained Style Transformer, loaded from its folder."""
+
     def __init__(self, folder: Path, settings: Interpolation) -> None:
         super().__init__(folder)
         self._folder, self._ratio = folder, settings.ratio

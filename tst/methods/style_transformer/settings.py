@@ -1,4 +1,4 @@
-"""How Style Transformer is trained. After pretraining, a step is one adversarial iteration."""
+"""Defines the settings by which Style Transformer is trained."""
 
 from typing import Literal, Self
 
@@ -8,6 +8,8 @@ from tst.methods.seq2seq.settings import FromScratch
 
 
 class AdversarialTraining(FromScratch):
+    """`steps` includes the pretraining, after which a step is one adversarial iteration."""
+
     word_swap: float = Field(ge=0, le=1)
     discriminator: Literal["multi-class", "conditional"]
     discriminator_rate: float = Field(gt=0)
@@ -31,7 +33,7 @@ class AdversarialTraining(FromScratch):
         return self
 
     def rate_factor(self, step: int) -> float:
-        """Each of the two phases warms up and decays."""
+        """Return the learning rate's factor at `step`. Each of two phases warms up and decays."""
         if step < self.pretraining_steps:
             return self._factor_within(step, self.pretraining_steps)
         return self._factor_within(

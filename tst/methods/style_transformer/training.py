@@ -29,19 +29,22 @@ from tst.methods.style_transformer.settings import AdversarialTraining
 from tst.training.batches import BalancedBatches
 from tst.training.loop import fit, make_adamw
 
-# Added to each count, so that a rare word does not seem one-sided by chance.
+# Added to each word's count, so that a rare word does not seem one-sided by chance.
 _SMOOTHING = 2
-# Of the words that are drawn, this share is dropped. As many others are inserted anywhere.
+# Of the words drawn for swapping, this share is dropped. As many others are inserted anywhere.
 _DROPPED = 0.2
 
 
 class StyledBatch(NamedTuple):
+    """Sentences x, with each one's own style s and another style t, both (sentence,)."""
+
     x: Batch
     s: torch.Tensor
     t: torch.Tensor
 
 
 def train(job: TrainingJob) -> None:
+    """Train both networks on the job's corpus, and save the generator in `job.out`."""
     settings: AdversarialTraining = job.settings
     corpus = Corpus.read(job, settings)
     classifier = StyleClassifier.load(job.inputs["classifier"])
@@ -52,6 +55,8 @@ def train(job: TrainingJob) -> None:
 
 
 class AdversarialTask:
+    """Gives the training loop each step's losses in turn, and scores rewrites of dev."""
+
     def __init__(
         self, corpus: Corpus, classifier: StyleClassifier, settings: AdversarialTraining, seed: int
     ) -> None:
@@ -129,6 +134,8 @@ class AdversarialTask:
 
 
 class Adversaries(nn.Module):
+    """The generator and the discriminator, with the losses that each learns from."""
+
     def __init__(
         self, settings: AdversarialTraining, words: int, train: list[list[list[int]]]
     ) -> None:
@@ -140,11 +147,13 @@ class Adversaries(nn.Module):
         self.discriminator = Discriminator(settings, words, styles)
 
     def self_loss(self, lesson: StyledBatch) -> torch.Tensor:
+        """Return the loss of rebuilding x from f(x with noise, s)."""
         x, s, t = lesson
         noised = self.swap(x, s, t, self.settings.word_swap).drop_words(self.settings.word_drop)
         return self.generator.reconstruction_loss(self._read(noised, s), x)
 
     def cycle_and_style_losses(self, lesson: StyledBatch) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return the losses of rebuilding x from f(f(x, t), s), and of passing f(x, t) as t."""
         x, s, t = lesson
         transferred = self._generate(x, t)
         vectors = transferred.unpack(transferred.own_vectors)
@@ -155,6 +164,7 @@ class Adversaries(nn.Module):
         return self.generator.reconstruction_loss(memory, x), style
 
     def generator_loss(self, lesson: StyledBatch) -> torch.Tensor:
+        """Return the weighted sum of the self, cycle and style losses."""
         cycle, style = self.cycle_and_style_losses(lesson)
         return (
             self.settings.self_weight * self.self_loss(lesson)
@@ -163,7 +173,10 @@ class Adversaries(nn.Module):
         )
 
     def real_text_loss(self, lesson: StyledBatch) -> torch.Tensor:
-        """x is of style s. The conditional discriminator also learns that it is not of t."""
+        """Return the discriminator's loss on real text: x is of style s.
+
+        The conditional discriminator also learns that x is not of t.
+        """
         x, s, t = lesson
         claims = _claim(s, True)
         if self.settings.discriminator == "conditional":
@@ -172,7 +185,10 @@ class Adversaries(nn.Module):
         return loss / len(s)
 
     def pretraining_discriminator_loss(self, lesson: StyledBatch) -> torch.Tensor:
-        """Sentences with the right style's words in the wrong places stand in for fakes."""
+        """Return the discriminator's loss on real text, and on fakes that need no generator.
+
+        These are sentences with the right style's words in the wrong places.
+        """
         x, s, _ = lesson
         swapped = self.swap(x, s, s, self.settings.word_swap)
         is_intact = (pad(swapped.ids, (0, x.ids.shape[1] - swapped.ids.shape[1])) == x.ids).all(1)
@@ -180,7 +196,7 @@ class Adversaries(nn.Module):
         return self.real_text_loss(lesson) + loss
 
     def discriminator_loss(self, lesson: StyledBatch) -> torch.Tensor:
-        """Also, f(x, s) is of style s, and f(x, t) is fake."""
+        """Return the discriminator's loss: x and f(x, s) are of style s, and f(x, t) is fake."""
         claims = _true_then_false(lesson.s, lesson.t)
         with torch.no_grad():
             generated = self._generate(_twice(lesson.x), claims.styles)
@@ -207,6 +223,8 @@ def _twice(x: Batch) -> Batch:
 
 
 class WordSwapper(nn.Module):
+    """Adds noise to a sentence's telling words: those commoner in its style than in others."""
+
     lean: torch.Tensor  # (style, word), from 0 for a neutral word to 1 for the style's own
     weights: torch.Tensor  # (style, word)
 
@@ -227,7 +245,10 @@ class WordSwapper(nn.Module):
         self.register_buffer("weights", weights, persistent=False)
 
     def forward(self, x: Batch, own: torch.Tensor, donors: torch.Tensor, share: float) -> Batch:
-        """Replace up to `share` of each sentence's telling words by those of its donor style."""
+        """Return `x` with up to `share` of its telling words replaced by a donor style's.
+
+        `own` and `donors` are each sentence's styles. A few words are dropped or inserted too.
+        """
         chances = share * self.lean[own[:, None], x.ids]
         draws = torch.rand(2, *chances.shape, device=chances.device)
         foreign = self.weights[donors].multinomial(2 * x.ids.shape[1], replacement=True)
