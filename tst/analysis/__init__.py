@@ -1,1 +1,1 @@
-"""The data behind the analyses: what a method does, beyond how well it scores."""
+"""Computes the data that show what a method does, beyond how well it scores."""

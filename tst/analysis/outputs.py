@@ -12,12 +12,14 @@ from tst.evaluation.vader import compound
 from tst.storage.files import write_text
 from tst.text.tokens import words_of
 
-_LINES_PER_DIRECTION = 5
-
+# The width of a histogram's bin, in VADER's compound score.
 BIN_WIDTH = 0.2
+# How many sentences are taken as examples.
+_LINES_PER_DIRECTION = 5
 
 
 def take_examples(rows: Mapping[str, Sequence[Rewrites]]) -> pd.DataFrame:
+    """Return a few evenly spaced sentences of each direction, with every row's rewrites."""
     taken = []
     for side_by_side in zip(*rows.values(), strict=True):
         direction = side_by_side[0].direction
@@ -30,7 +32,10 @@ def take_examples(rows: Mapping[str, Sequence[Rewrites]]) -> pd.DataFrame:
 
 
 def count_lengths(rows: Mapping[str, Sequence[Rewrites]]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """How often each pair of lengths occurs, and each row's means and Pearson correlation."""
+    """Return how often each pair of input and output lengths occurs, and a summary of each row.
+
+    The summary has the mean lengths and their Pearson correlation.
+    """
     lengths = pd.DataFrame(
         [
             (name, len(words_of(before)), len(words_of(after)))
@@ -54,7 +59,10 @@ def count_lengths(rows: Mapping[str, Sequence[Rewrites]]) -> tuple[pd.DataFrame,
 
 
 def count_shifts(rows: Mapping[str, Sequence[Rewrites]]) -> pd.DataFrame:
-    """A histogram for each row and direction. `shift` is a bin's centre."""
+    """Return a histogram of the change in VADER's sentiment for each row and direction.
+
+    The column `shift` is a bin's centre.
+    """
     counted = []
     for name, directions in rows.items():
         for one in directions:
@@ -70,9 +78,13 @@ def count_shifts(rows: Mapping[str, Sequence[Rewrites]]) -> pd.DataFrame:
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    """Write `frame` as CSV, without its index and with the same line ends on every system."""
     write_text(path, frame.to_csv(index=False, lineterminator="\n"))
 
 
 def read_frame(path: Path, *text_columns: str) -> pd.DataFrame:
-    """In `text_columns`, `null` and `0` are words and an empty cell is an empty text."""
+    """Return the table that `write_frame` wrote.
+
+    In `text_columns`, `null` and `0` are words and an empty cell is an empty text.
+    """
     return pd.read_csv(path, dtype=dict.fromkeys(text_columns, str), keep_default_na=False)

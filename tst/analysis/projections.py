@@ -1,4 +1,4 @@
-"""A model's vectors in two dimensions, by t-SNE."""
+"""Projects a model's word, style and sentence vectors into two dimensions, by t-SNE."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +19,10 @@ _SMOOTHING = 20
 
 
 def project_words(model: EmbedsStyles, train: dict[str, list[Words]], seed: int) -> pd.DataFrame:
-    """`kind` is style or word. A word has a `style` if it is among that style's most telling."""
+    """Return a point, `x` and `y`, for each style and each of the model's commonest words.
+
+    `kind` is style or word. A word has a `style` if it is among that style's most telling.
+    """
     words, styles = model.embeddings()
     words = dict(islice(words.items(), _COMMONEST_WORDS))
     telling = find_telling_words(list(words), train)
@@ -30,6 +33,7 @@ def project_words(model: EmbedsStyles, train: dict[str, list[Words]], seed: int)
 
 
 def find_telling_words(words: Words, train: dict[str, list[Words]]) -> dict[str, str]:
+    """Return those of `words` that lean most towards one style in `train`, each with its style."""
     counts = {
         style: Counter(word for sentence in group for word in sentence)
         for style, group in train.items()
@@ -46,7 +50,10 @@ def find_telling_words(words: Words, train: dict[str, list[Words]]) -> dict[str,
 def project_latents(
     model: EditsLatents, directions: Sequence[Direction], seed: int
 ) -> pd.DataFrame:
-    """Before and after editing, in one projection, so that positions compare."""
+    """Return a point, `x` and `y`, for each sentence's vector before and after editing.
+
+    Both are in one projection, so that positions compare.
+    """
     rows, vectors = [], []
     for one in directions:
         pair = model.latents([line.split() for line in one.sentences], one.target)

@@ -55,7 +55,10 @@ def run_sweep(
 def score_sweep(
     rows: Mapping[str, Sequence[Rewrites]], scorer: Scorer, classifier: StyleClassifier
 ) -> pd.DataFrame:
-    """Settings are chosen by `transformer_accuracy`. The judges' columns are for the plots."""
+    """Return a table of each row's scores, with the accuracy by `classifier` beside the judges'.
+
+    Settings are chosen by that `transformer_accuracy`. The judges' columns are for the plots.
+    """
     scored = []
     for name, directions in rows.items():
         outputs = [words_of(line) for one in directions for line in one.outputs]

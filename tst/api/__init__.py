@@ -1,1 +1,1 @@
-"""What `import tst` and the command line offer."""
+"""Implements what `import tst` and the command line offer."""

@@ -1,4 +1,4 @@
-"""`tst.evaluate`."""
+"""Scores rewrites for `tst.evaluate`, on a catalog dataset or against a user's own sentences."""
 
 import os
 import sys

@@ -43,7 +43,10 @@ class StyleModel:
     @overload
     def transfer(self, texts: Iterable[str], to: str, **options: Any) -> list[str]: ...
     def transfer(self, texts: str | Iterable[str], to: str, **options: Any) -> str | list[str]:
-        """One rewrite per text, in order. The options are those of `rewrite`."""
+        """Return a rewrite of each text in the style `to`, in order, or a string for a string.
+
+        The options are those of `rewrite`.
+        """
         rewrites = [one.text for one in self.rewrite(texts, to, **options)]
         return rewrites[0] if isinstance(texts, str) else rewrites
 
@@ -56,7 +59,7 @@ class StyleModel:
         strength: float = 0.5,
         attributes: str | None = None,
     ) -> list[Rewrite]:
-        """As `transfer`, with each text's target-style `probability` and `status`.
+        """Return each text's rewrite, with its `probability` of the style `to` and its `status`.
 
         Without a `source` style, sentences that already have the target style are left alone.
         `strength` runs from 0, which changes nothing, to 1. `attributes` are words for g-gst.
@@ -86,5 +89,5 @@ class StyleModel:
 
 
 def load(path: StrPath, *, device: str = "auto") -> StyleModel:
-    """Open a model folder. Needs no network. `device` is auto, cpu, cuda or mps."""
+    """Return the model in the folder `path`, offline. `device` is auto, cpu, cuda or mps."""
     return StyleModel(path, device=device)

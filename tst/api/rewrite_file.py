@@ -31,7 +31,10 @@ _log = logging.getLogger(__name__)
 
 
 def rewrite_lines(rewrite: RewriteAll, path: Path | None, out: Path | None) -> None:
-    """None is standard input or output. Line ends are kept."""
+    """Write a rewrite of each line of `path` to `out`, keeping the line ends.
+
+    None stands for standard input or output.
+    """
     with _reading(path) as file, _writing(out, "utf-8") as written:
         lines = _read_lines(file, path or "standard input")
         # Someone typing waits for each answer.
@@ -44,7 +47,11 @@ def rewrite_lines(rewrite: RewriteAll, path: Path | None, out: Path | None) -> N
 
 
 def rewrite_table(rewrite: RewriteAll, path: Path, column: str | None, out: Path | None) -> None:
-    """The output's format follows its name, or else the input's."""
+    """Write the table at `path` to `out`, adding each row's rewrite, probability and status.
+
+    The texts' `column` is guessed if it is None. The output's format follows the name of `out`, or
+    the input's if it goes to standard output.
+    """
     with open_table(path, [column] if column else TEXT_NAMES) as table:
         sample = list(islice(table.rows, _ROWS_PER_BATCH))
         place = find_text_column(table, [row.cells for row in sample], column)
@@ -133,7 +140,7 @@ def _writing(path: Path | None, encoding: str) -> Iterator[IO[str]]:
 
 
 def _as_utf8(stream: IO[str], encoding: str) -> IO[str]:
-    """Whatever the locale, and with line ends as they are."""
+    """Set a standard stream's encoding whatever the locale, and leave line ends as they are."""
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(encoding=encoding, errors="strict", newline="")
     return stream

@@ -1,4 +1,4 @@
-"""What systems are compared on: a catalog dataset, or the user's own sentences."""
+"""Reads a test set, from the catalog or a user's own sentences, and systems' rewrites of it."""
 
 import os
 import re
@@ -35,6 +35,8 @@ Texts = StrPath | Sequence[str]
 
 
 class CatalogSet:
+    """A catalog dataset's test set. Its files are fetched into the cache as they are needed."""
+
     def __init__(self, name: str) -> None:
         self.dataset = find_dataset(name)
         self.raw = cache_folder() / "downloads"
@@ -46,10 +48,12 @@ class CatalogSet:
         return [PUBLISHED + name for name in self.dataset.published]
 
     def judges(self) -> Judges:
+        """Return the dataset's judges. Its splits are fetched only when a trained one is needed."""
         settings = NeuralJudgeSettings()
         return Judges(settings, self.dataset.sentiment, cached_trainer(self.splits, settings))
 
     def splits(self) -> Splits:
+        """Fetch the train and dev splits, and return their cleaned sentences by style."""
         fetch_files(self.dataset, self.dataset.files, self.raw)
         return {
             split: {style: one.lines for style, one in by_style.items()}
@@ -57,7 +61,10 @@ class CatalogSet:
         }
 
     def read(self, systems: Sequence[StrPath]) -> Rows:
-        """Each is a prefix of files, a published system, `copy` or `human`."""
+        """Return the rewrites of each of `systems`, by the name of its row.
+
+        Each is a prefix of files, a published system, `copy` or `human`.
+        """
         built_in = between_copy_and_reference({}, self.benchmark)
         rows: Rows = {}
         suffixes = "|".join(re.escape(one.name) for one in self.benchmark.directions)
@@ -83,10 +90,13 @@ class CatalogSet:
 
 @dataclass(frozen=True)
 class OwnSet:
+    """A user's own sentences, as a test set with one direction."""
+
     benchmark: Benchmark
 
     @classmethod
     def of(cls, source: Texts, references: Sequence[Texts], to: str) -> "OwnSet":
+        """Return the test set for rewriting `source` into the style `to`, with any `references`."""
         sentences, target = _lines_of(source), fold(to)
         if not any(line.strip() for line in sentences):
             raise TstError(f"{_name_of(source, 'The source')} has no text.")
@@ -97,6 +107,7 @@ class OwnSet:
         return cls(Benchmark([direction], sentiment=target in SENTIMENTS, synthetic=False))
 
     def read(self, outputs: Sequence[Texts]) -> Rows:
+        """Return each of `outputs` as a row named after its file, or `output` if it is a list."""
         (direction,) = self.benchmark.directions
         places = [_name_of(one, "output") for one in outputs]
         names = distinct_names([place.removesuffix(".txt") for place in places])
@@ -107,7 +118,7 @@ class OwnSet:
 
 
 def distinct_names(paths: Sequence[str]) -> list[str]:
-    """The last part of each path, or all of it where that would clash."""
+    """Return the last part of each path, or all of it where that would clash."""
     counts = Counter(Path(path).name for path in paths if not path.startswith(PUBLISHED))
     return [path if counts[Path(path).name] > 1 else Path(path).name for path in paths]
 

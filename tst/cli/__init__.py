@@ -1,1 +1,4 @@
-"""The `tst` command. A command imports the library only once it runs, so that help is quick."""
+"""Defines the `tst` command line.
+
+A command imports the library only once it runs, so that help is quick.
+"""

@@ -1,4 +1,4 @@
-"""`tst evaluate`."""
+"""Defines `tst evaluate`, which scores rewrites and prints the table."""
 
 from pathlib import Path
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""The commands, and how they report faults."""
+"""Gathers the commands into the `tst` program, and turns their faults into short messages."""
 
 import io
 import logging
@@ -24,6 +24,7 @@ app.add_typer(survey.app, name="survey")
 
 
 def main() -> None:
+    """Run the command in `sys.argv`, and exit with its status."""
     log = logging.getLogger("tst")
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [logging.StreamHandler()], False

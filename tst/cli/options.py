@@ -1,4 +1,4 @@
-"""Options that several commands take."""
+"""Defines the options that several commands take."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`tst survey make` and `tst survey tally`."""
+"""Defines `tst survey make` and `tst survey tally`, by which people compare two systems blind."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`tst train`."""
+"""Defines `tst train`, which trains a model on a user's texts and shows how well it does."""
 
 from pathlib import Path
 from typing import Annotated

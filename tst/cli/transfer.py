@@ -1,4 +1,4 @@
-"""`tst transfer`."""
+"""Defines `tst transfer`, which rewrites a file or standard input with a trained model."""
 
 import shutil
 import sys

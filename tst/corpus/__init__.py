@@ -1,1 +1,1 @@
-"""Corpora: where they come from and how they are split."""
+"""Fetches corpora or reads a user's own, cleans them, and divides them into splits."""

@@ -1,4 +1,7 @@
-"""Holds a test set on disk. It has its own folder, on which no training stage depends."""
+"""Defines a corpus's test set and traits, and keeps them on disk.
+
+The test set has its own folder, on which no training stage depends.
+"""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,9 +14,14 @@ PUBLISHED = "published/"
 # The styles to which sentiment judges apply, with the sign of each.
 SENTIMENTS = {"negative": -1, "positive": 1}
 
+# One text in two styles, by style.
+Pair = dict[str, str]
+
 
 @dataclass(frozen=True)
 class Direction:
+    """Sentences to be rewritten from a `source` style into a `target`, with any references."""
+
     source: str
     target: str
     sentences: list[str]
@@ -24,11 +32,14 @@ class Direction:
         return f"{self.source}-to-{self.target}"
 
     def output_file(self, folder: Path, system: str) -> Path:
+        """Return the file in `folder` that holds a system's rewrites in this direction."""
         return folder / f"{system}.{self.name}.txt"
 
 
 @dataclass(frozen=True)
 class Benchmark:
+    """A test set: its directions, and the `Traits` of its corpus."""
+
     directions: list[Direction]
     sentiment: bool
     synthetic: bool
@@ -36,12 +47,8 @@ class Benchmark:
 
     @property
     def texts(self) -> list[list[str]]:
-        """What nothing may be trained on."""
+        """The sentences and the references, on which nothing may be trained."""
         return [lines for one in self.directions for lines in (one.sentences, *one.references)]
-
-
-# One text in two styles, by style.
-Pair = dict[str, str]
 
 
 class Division(NamedTuple):
@@ -53,21 +60,6 @@ class Division(NamedTuple):
     counts: dict[str, Any]
 
 
-def write_benchmark(folder: Path, benchmark: Benchmark) -> None:
-    write_json(folder / "benchmark.json", asdict(benchmark))
-
-
-def read_benchmark(folder: Path) -> Benchmark:
-    content = read_json(folder / "benchmark.json")
-    directions = [Direction(**direction) for direction in content.pop("directions")]
-    return Benchmark(directions, **content)
-
-
-def reference_name(synthetic: bool) -> str:
-    """No person wrote a synthetic corpus's references."""
-    return "reference" if synthetic else "human"
-
-
 class Traits(NamedTuple):
     """What kind of corpus this is, for the steps that must not read its test set."""
 
@@ -76,9 +68,28 @@ class Traits(NamedTuple):
     private: bool
 
 
+def write_benchmark(folder: Path, benchmark: Benchmark) -> None:
+    """Write the test set into `folder`, as one JSON file."""
+    write_json(folder / "benchmark.json", asdict(benchmark))
+
+
+def read_benchmark(folder: Path) -> Benchmark:
+    """Return the test set that `write_benchmark` put in `folder`."""
+    content = read_json(folder / "benchmark.json")
+    directions = [Direction(**direction) for direction in content.pop("directions")]
+    return Benchmark(directions, **content)
+
+
 def write_traits(path: Path, benchmark: Benchmark) -> None:
+    """Write the benchmark's `Traits`, and none of its text, as JSON."""
     write_json(path, {name: getattr(benchmark, name) for name in Traits._fields})
 
 
 def read_traits(path: Path) -> Traits:
+    """Return the traits that `write_traits` put at `path`."""
     return Traits(**read_json(path))
+
+
+def reference_name(synthetic: bool) -> str:
+    """Return the name of the references' row. No person wrote those of a synthetic corpus."""
+    return "reference" if synthetic else "human"

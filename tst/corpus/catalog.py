@@ -1,4 +1,7 @@
-"""The datasets: one YAML file each in `datasets/`, naming upstream files and their checksums."""
+"""Describes where a corpus comes from: a dataset of the catalog, or a user's own file.
+
+Each dataset is a YAML file in `datasets/`, which names its upstream files and their checksums.
+"""
 
 from pathlib import Path
 from typing import Any, Self
@@ -40,6 +43,8 @@ class CorpusFile(Settings):
 
 
 class DirectionFiles(Settings):
+    """The files that hold the test sentences and references of one direction."""
+
     source: str
     target: str
     sentences: CorpusFile
@@ -47,6 +52,8 @@ class DirectionFiles(Settings):
 
 
 class Dataset(Settings):
+    """An entry of the catalog: its traits, and the files of each split."""
+
     synthetic: bool = False
     # True when the styles are `negative` and `positive`, so that VADER applies.
     sentiment: bool = False
@@ -70,23 +77,6 @@ class Dataset(Settings):
         return [file for group in groups for file in group]
 
 
-def dataset_names() -> list[str]:
-    return sorted(path.stem for path in _ENTRIES.glob("*.yaml"))
-
-
-def find_dataset(name: str) -> Dataset:
-    if name not in dataset_names():
-        raise TstError(describe_unknown("dataset", name, dataset_names()))
-    return parse(Dataset, _read_entry(name), name)
-
-
-def _read_entry(name: str) -> dict[str, Any]:
-    entry = read_yaml(_ENTRIES / f"{name}.yaml")
-    # Only a place for YAML anchors.
-    entry.pop("repositories", None)
-    return _read_entry(entry.pop("twin_of")) | entry if "twin_of" in entry else entry
-
-
 class OwnSource(Settings):
     """A user's file, in place of an entry of the catalog."""
 
@@ -103,3 +93,22 @@ class OwnSource(Settings):
         if self.pairs and (self.text_column or self.style_column):
             raise ValueError("give either pairs, or a text column and a style column")
         return self
+
+
+def dataset_names() -> list[str]:
+    """Return the names of the catalog's datasets, sorted."""
+    return sorted(path.stem for path in _ENTRIES.glob("*.yaml"))
+
+
+def find_dataset(name: str) -> Dataset:
+    """Return the catalog's entry for `name`, and refuse an unknown one."""
+    if name not in dataset_names():
+        raise TstError(describe_unknown("dataset", name, dataset_names()))
+    return parse(Dataset, _read_entry(name), name)
+
+
+def _read_entry(name: str) -> dict[str, Any]:
+    entry = read_yaml(_ENTRIES / f"{name}.yaml")
+    # Only a place for YAML anchors.
+    entry.pop("repositories", None)
+    return _read_entry(entry.pop("twin_of")) | entry if "twin_of" in entry else entry

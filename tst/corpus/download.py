@@ -23,12 +23,16 @@ TIMEOUT_SECONDS = 30
 
 
 def download_dataset(dataset: Dataset, out: Path) -> None:
+    """Put the files of a dataset's train, dev and test splits into `out`, all or none."""
     with atomic_folder(out) as folder:
         fetch_files(dataset, dataset.files, folder)
 
 
 def fetch_files(dataset: Dataset, files: Iterable[CorpusFile], folder: Path) -> None:
-    """A file that is there with the right checksum is not fetched again."""
+    """Download, copy or generate each of `files`, at its `location` below `folder`.
+
+    A file that is there with the right checksum is not fetched again.
+    """
     demo = generate_demo() if dataset.synthetic else {}
     for file in files:
         path = folder / file.location
@@ -40,18 +44,16 @@ def fetch_files(dataset: Dataset, files: Iterable[CorpusFile], folder: Path) -> 
             download(file, path)
 
 
-class _FetchError(Exception):
-    def __init__(self, reason: str, may_pass: bool) -> None:
-        super().__init__(reason)
-        self.may_pass = may_pass
-
-
 def blob_sha1(content: bytes) -> str:
-    """The hash that git gives a file."""
+    """Return the hash that git gives a file with this content."""
     return hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
 
 
 def download(file: CorpusFile, destination: Path, first_wait_seconds: float = 1.0) -> None:
+    """Write `file` to `destination`, from GitHub or `TST_MIRROR`, if its checksum is right.
+
+    A fault that may pass is tried again, after waits that double from `first_wait_seconds`.
+    """
     origin = os.environ.get("TST_MIRROR") or UPSTREAM
     retrying = Retrying(
         retry=retry_if_exception(lambda error: isinstance(error, _FetchError) and error.may_pass),
@@ -68,6 +70,12 @@ def download(file: CorpusFile, destination: Path, first_wait_seconds: float = 1.
         ) from error
     with atomic_file(destination) as partial:
         partial.write_bytes(content)
+
+
+class _FetchError(Exception):
+    def __init__(self, reason: str, may_pass: bool) -> None:
+        super().__init__(reason)
+        self.may_pass = may_pass
 
 
 def _fetch(file: CorpusFile, origin: str) -> bytes:
@@ -97,7 +105,10 @@ def _get(url: str) -> bytes:
 
 
 def copy_supplied(variable: str, name: str, destination: Path) -> None:
-    """The file may lie at any depth. An archive's own paths are never written to."""
+    """Copy the file `name` from the folder or archive that the environment `variable` names.
+
+    The file may lie at any depth. An archive's own paths are never written to.
+    """
     if not os.environ.get(variable):
         raise TstError(
             f"This corpus cannot be downloaded. Set {variable} to a folder, tar or zip archive "

@@ -1,4 +1,4 @@
-"""Reads a user's texts by style, from a table or from a folder with one text file per style."""
+"""Reads a user's texts, by style or in pairs, from a table or a folder with a file per style."""
 
 import logging
 from collections import Counter
@@ -10,18 +10,22 @@ from tst.tables.decoding import read_user_lines
 from tst.tables.limits import check_text_length
 from tst.tables.table import Table, fold, open_table
 
-_log = logging.getLogger(__name__)
+Cells = Sequence[list[str]]  # (row, column)
 
+# The usual headings, by which a column is recognised.
 TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "message", "body")
 STYLE_NAMES = ("style", "label", "sentiment", "class", "tone", "category")
 MAX_STYLES = 50
-Cells = Sequence[list[str]]  # (row, column)
+_log = logging.getLogger(__name__)
 
 
 def read_labelled(
     path: Path, text_column: str | None = None, style_column: str | None = None
 ) -> dict[str, list[str]]:
-    """Style names are lower-cased, and each text's white space is normalised."""
+    """Return the texts in a table or folder by style. Columns that are not named are guessed.
+
+    Style names are lower-cased, and each text's white space is normalised.
+    """
     pairs = _read_folder(path) if path.is_dir() else _read_table(path, text_column, style_column)
     by_style: dict[str, list[str]] = {}
     skipped: Counter[str] = Counter()
@@ -67,6 +71,18 @@ def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
     return pairs
 
 
+def find_text_column(table: Table, rows: Cells, given: str | None) -> int | None:
+    """Return the index of the `given` column, or else of the texts' column. None if unclear."""
+    if len(table.header) == 1 and not given:
+        return 0
+    return _choose(table, rows, given, TEXT_NAMES, _holds_sentences)
+
+
+def find_style_column(table: Table, rows: Cells, given: str | None) -> int | None:
+    """Return the index of the `given` column, or else of the styles' column. None if unclear."""
+    return _choose(table, rows, given, STYLE_NAMES, _holds_labels)
+
+
 def _read_folder(folder: Path) -> list[tuple[str, str]]:
     files = [path for path in sorted(folder.iterdir()) if path.suffix.lower() == ".txt"]
     files = [path for path in files if not path.name.startswith(".")]
@@ -95,16 +111,6 @@ def _read_table(
     else:
         _log.info(f"Text is column {table.header[text]!r}, and style {table.header[style]!r}.")
     return [(row[text], row[style]) for row in rows if row != table.header or row is table.header]
-
-
-def find_text_column(table: Table, rows: Cells, given: str | None) -> int | None:
-    if len(table.header) == 1 and not given:
-        return 0
-    return _choose(table, rows, given, TEXT_NAMES, _holds_sentences)
-
-
-def find_style_column(table: Table, rows: Cells, given: str | None) -> int | None:
-    return _choose(table, rows, given, STYLE_NAMES, _holds_labels)
 
 
 def _choose(

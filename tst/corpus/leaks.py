@@ -10,21 +10,24 @@ _NEITHER_LETTER_NOR_DIGIT = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
 class Cleaned(NamedTuple):
+    """The lines that `clean` kept, and how many it read, dropped and kept."""
+
     lines: list[str]
     counts: dict[str, int]
 
 
 def match_key(line: str) -> str:
-    """Lines match when their letters and digits do, whatever the case and punctuation."""
+    """Return a line's letters and digits, so that lines match whatever the case and punctuation."""
     return str(_NEITHER_LETTER_NOR_DIGIT.sub("", unicodedata.normalize("NFC", line.lower())))
 
 
 def match_keys(groups: Iterable[Iterable[str]]) -> set[str]:
+    """Return the `match_key` of every line in any of `groups`."""
     return {match_key(line) for lines in groups for line in lines}
 
 
 def clean(lines: list[str], held_out: set[str], drop_repeats: bool) -> Cleaned:
-    """Drop the lines whose key is held out, and count every dropped line by reason."""
+    """Return the lines that have a key and are not `held_out`, and count the rest by reason."""
     counts = {"read": len(lines), "wordless": 0, "leaks": 0, "repeats": 0}
     kept, seen = [], set()
     for line in lines:

@@ -15,11 +15,13 @@ from tst.corpus.splits import SPLITS, Splits
 from tst.errors import TstError
 from tst.text.sentences import split_sentences, usual_spacing
 
+# Texts by style, or pairs.
 OwnTexts = dict[str, list[str]] | list[Pair]
 
 MIN_SENTENCES_PER_STYLE = 25
+# Over all directions together.
 _MAX_TEST_SENTENCES = 1000
-
+# How much of a style is held out for one split.
 _SHARE, _MAX_PER_STYLE = 0.1, 1000
 _log = logging.getLogger(__name__)
 
@@ -43,6 +45,33 @@ def divide_own(texts: OwnTexts, is_private: bool) -> Division:
     directions = [Direction(a, b, test[a][:size], references=[]) for a, b in turns]
     splits = {"train": train, "dev": dev, "test": test}
     return _division(splits, directions, {"train": [], "dev": []}, is_private)
+
+
+def hold_out(
+    by_style: dict[str, list[str]], barred: set[str], least: int = 10
+) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """Divide each style's lines, and return the rest and then the held-out tenth.
+
+    Neither has a repeat, or a line whose key is `barred`. A style with fewer than `least` usable
+    lines is refused. The choice depends on the texts alone, not on their order or their styles'
+    names.
+    """
+    kept = {}
+    for style, lines in by_style.items():
+        kept[style], counts = clean(sorted(lines, key=_rank), barred, drop_repeats=True)
+        if counts["kept"] < counts["read"]:
+            _log.info(f"{style}: {', '.join(f'{n:,} {what}' for what, n in counts.items())}")
+    held = {
+        style: lines[: min(_MAX_PER_STYLE, round(_SHARE * len(lines)))]
+        for style, lines in kept.items()
+    }
+    held_keys = match_keys(held.values())
+    rest = {style: clean(lines, held_keys, False).lines for style, lines in kept.items()}
+    sizes = {style: len(rest[style]) + len(held[style]) for style in kept}
+    if min(sizes.values()) < least:
+        listed = ", ".join(f"{style} has {count:,}" for style, count in sizes.items())
+        raise TstError(f"Each style needs at least {least} different, usable texts: {listed}.")
+    return rest, held
 
 
 def _divide_pairs(pairs: list[Pair], is_private: bool) -> Division:
@@ -99,34 +128,9 @@ def _division(
 
 
 def _sentences_of(texts: Iterable[str]) -> list[str]:
-    """Spaced alike, however each style was collected. The tokeniser removes case."""
+    """The texts' sentences, spaced alike however a style was collected. Tokenising removes case."""
     spaced = (usual_spacing(repair(text)) for text in texts)
     return [text[one[0].start : one[-1].end] for text in spaced for one in split_sentences(text)]
-
-
-def hold_out(
-    by_style: dict[str, list[str]], barred: set[str], least: int = 10
-) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    """The rest, and a tenth of each style. Neither has a repeat, or a line whose key is barred.
-
-    The choice depends on the texts alone, not on their order or their styles' names.
-    """
-    kept = {}
-    for style, lines in by_style.items():
-        kept[style], counts = clean(sorted(lines, key=_rank), barred, drop_repeats=True)
-        if counts["kept"] < counts["read"]:
-            _log.info(f"{style}: {', '.join(f'{n:,} {what}' for what, n in counts.items())}")
-    held = {
-        style: lines[: min(_MAX_PER_STYLE, round(_SHARE * len(lines)))]
-        for style, lines in kept.items()
-    }
-    held_keys = match_keys(held.values())
-    rest = {style: clean(lines, held_keys, False).lines for style, lines in kept.items()}
-    sizes = {style: len(rest[style]) + len(held[style]) for style in kept}
-    if min(sizes.values()) < least:
-        listed = ", ".join(f"{style} has {count:,}" for style, count in sizes.items())
-        raise TstError(f"Each style needs at least {least} different, usable texts: {listed}.")
-    return rest, held
 
 
 def _rank(line: str) -> tuple[bytes, str]:

@@ -16,15 +16,18 @@ Splits = dict[str, dict[str, list[str]]]
 
 
 def write_split(folder: Path, split: str, lines: dict[str, list[str]]) -> None:
+    """Write one split's sentences, by style, into `folder`."""
     write_json(folder / f"{split}.json", lines)
 
 
 def read_split(folder: Path, split: str) -> dict[str, list[str]]:
+    """Return one split's sentences, by style, from `folder`."""
     lines: dict[str, list[str]] = read_json(folder / f"{split}.json")
     return lines
 
 
 def read_tokenized_split(folder: Path, split: str) -> dict[str, list[Words]]:
+    """Return an already tokenised split by style, with each sentence as a list of words."""
     by_style = read_split(folder, split)
     # Interned, a word is held once however often it occurs.
     return {
@@ -36,7 +39,7 @@ def read_tokenized_split(folder: Path, split: str) -> dict[str, list[Words]]:
 def sample_each_style(
     by_style: dict[str, list[T]], count: int | None, seed: int
 ) -> dict[str, list[T]]:
-    """Up to `count` of each style, or all, in random order."""
+    """Return up to `count` items of each style, or all if it is None, in random order."""
     random = np.random.default_rng(seed)
     return {
         style: [items[i] for i in random.permutation(len(items))[:count]]

@@ -1,4 +1,4 @@
-"""Splits a corpus into words, and lists the words that need no protection as names."""
+"""Splits a corpus into words, and lists the ordinary words, which are not to be taken for names."""
 
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ _SENTENCES_PER_STYLE = 30_000
 
 
 def tokenize_splits(text: Path, out: Path, statistics_out: Path) -> None:
+    """Write the splits in `text` to `out` as tokens between spaces, and their sizes as JSON."""
     # No token spans white space, and most runs between spaces recur.
     statistics, words_in = {}, cache(lambda run: " ".join(words_of(run)))
     with atomic_folder(out) as folder:
@@ -25,6 +26,18 @@ def tokenize_splits(text: Path, out: Path, statistics_out: Path) -> None:
     write_json(statistics_out, statistics)
 
 
+def count_words(text: Path, out: Path) -> None:
+    """Write into `out` the words that a capital at the start of a sentence does not make names.
+
+    They are found in a sample of the training split in `text`.
+    """
+    sample = sample_each_style(read_split(text, "train"), _SENTENCES_PER_STYLE, seed=0)
+    # By style, since one may have capitals and another none.
+    words = {word for lines in sample.values() for word in count_plain_words(lines)}
+    with atomic_folder(out) as folder:
+        write_json(folder / "plain-words.json", sorted(words))
+
+
 def _describe(lines: list[str]) -> dict[str, float]:
     lengths = [len(line.split()) for line in lines]
     return {
@@ -34,11 +47,3 @@ def _describe(lines: list[str]) -> dict[str, float]:
         "mean_length": round(sum(lengths) / len(lengths), 2),
         "max_length": max(lengths),
     }
-
-
-def count_words(text: Path, out: Path) -> None:
-    sample = sample_each_style(read_split(text, "train"), _SENTENCES_PER_STYLE, seed=0)
-    # By style, since one may have capitals and another none.
-    words = {word for lines in sample.values() for word in count_plain_words(lines)}
-    with atomic_folder(out) as folder:
-        write_json(folder / "plain-words.json", sorted(words))

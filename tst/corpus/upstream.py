@@ -3,11 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tst.corpus.benchmark import (
-    Benchmark,
-    Direction,
-    Division,
-)
+from tst.corpus.benchmark import Benchmark, Direction, Division
 from tst.corpus.catalog import CorpusFile, Dataset
 from tst.corpus.download import fetch_files
 from tst.corpus.leaks import Cleaned, clean, match_keys
@@ -38,6 +34,7 @@ def divide_dataset(dataset: Dataset, raw: Path) -> Division:
 def clean_splits(
     dataset: Dataset, raw: Path, benchmark: Benchmark
 ) -> dict[str, dict[str, Cleaned]]:
+    """Return train and dev by style. Both lose the test set's lines, and train loses dev's too."""
     train, dev = read_styles(raw, dataset.train), read_styles(raw, dataset.dev)
     test_keys = match_keys(benchmark.texts)
     held_out = test_keys | match_keys(dev.values())
@@ -62,8 +59,43 @@ def fetch_published(
     return [read_aligned(raw, file, direction.sentences) for file, direction in pairs]
 
 
+def read_test(folder: Path, dataset: Dataset) -> Benchmark:
+    """Return a dataset's test set, from its downloaded files in `folder`."""
+    directions = []
+    for test in dataset.test:
+        sentences = read_upstream(folder, test.sentences)
+        references = [read_aligned(folder, file, sentences) for file in test.references]
+        directions.append(Direction(test.source, test.target, sentences, references))
+    return Benchmark(directions, dataset.sentiment, dataset.synthetic, dataset.private)
+
+
+def read_styles(folder: Path, files: dict[str, list[CorpusFile]]) -> dict[str, list[str]]:
+    """Return the lines of each style's files, with the styles sorted by name."""
+    return {
+        style: [line for file in files[style] for line in read_upstream(folder, file)]
+        for style in sorted(files)
+    }
+
+
+def read_aligned(folder: Path, file: CorpusFile, sentences: list[str]) -> list[str]:
+    """Return the file's line for each of `sentences`, in their order.
+
+    It is empty where a file of pairs lacks the sentence.
+    """
+    lines = read_upstream(folder, file)
+    if file.source_column is None:
+        if len(lines) != len(sentences):
+            raise TstError(f"{file.path} has {len(lines)} lines for {len(sentences)} sentences.")
+        return lines
+    sources = read_upstream(folder, file.model_copy(update={"column": file.source_column}))
+    if strangers := set(sources) - set(sentences):
+        raise TstError(f"{file.path} has {len(strangers)} sources that are not in the test set.")
+    by_source = dict(zip(sources, lines, strict=True))
+    return [by_source.get(sentence, "") for sentence in sentences]
+
+
 def read_upstream(folder: Path, file: CorpusFile) -> list[str]:
-    """One string per line, empty ones too, with white space normalised."""
+    """Return the lines that `file` selects, empty ones too, with white space normalised."""
     path = folder / file.location
     if isinstance(file.column, str):
         with open_table(path, [file.column]) as table:
@@ -78,36 +110,6 @@ def read_upstream(folder: Path, file: CorpusFile) -> list[str]:
     if file.label_word:
         lines = remove_label_word(lines, file.label_word)
     return list(map(repair, lines)) if file.repair else lines
-
-
-def read_aligned(folder: Path, file: CorpusFile, sentences: list[str]) -> list[str]:
-    """One line for each of `sentences`. It is empty where a file of pairs lacks the sentence."""
-    lines = read_upstream(folder, file)
-    if file.source_column is None:
-        if len(lines) != len(sentences):
-            raise TstError(f"{file.path} has {len(lines)} lines for {len(sentences)} sentences.")
-        return lines
-    sources = read_upstream(folder, file.model_copy(update={"column": file.source_column}))
-    if strangers := set(sources) - set(sentences):
-        raise TstError(f"{file.path} has {len(strangers)} sources that are not in the test set.")
-    by_source = dict(zip(sources, lines, strict=True))
-    return [by_source.get(sentence, "") for sentence in sentences]
-
-
-def read_styles(folder: Path, files: dict[str, list[CorpusFile]]) -> dict[str, list[str]]:
-    return {
-        style: [line for file in files[style] for line in read_upstream(folder, file)]
-        for style in sorted(files)
-    }
-
-
-def read_test(folder: Path, dataset: Dataset) -> Benchmark:
-    directions = []
-    for test in dataset.test:
-        sentences = read_upstream(folder, test.sentences)
-        references = [read_aligned(folder, file, sentences) for file in test.references]
-        directions.append(Direction(test.source, test.target, sentences, references))
-    return Benchmark(directions, dataset.sentiment, dataset.synthetic, dataset.private)
 
 
 def _read_lines(path: Path, fallback_encoding: str | None) -> list[str]:

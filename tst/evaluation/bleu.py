@@ -1,4 +1,4 @@
-"""Corpus BLEU-4 on the split form, unsmoothed."""
+"""Computes unsmoothed corpus BLEU-4, on text in the split form of `forms.py`."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,10 @@ from tst.evaluation.rewrites import Statistics
 
 
 def bleu_statistics(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Statistics:
-    """`references` is (reference set, sentence)."""
+    """Return a row per output: its and its reference's lengths, n-gram matches, n-gram totals.
+
+    `references` is (reference set, sentence).
+    """
     # The effective order only spares a warning: a sentence's own score is not used.
     metric = BLEU(tokenize="none", smooth_method="none", force=True, effective_order=True)
     scores = [
@@ -21,6 +24,7 @@ def bleu_statistics(outputs: Sequence[str], references: Sequence[Sequence[str]])
 
 
 def bleu_from(totals: Statistics) -> float:
+    """Return BLEU, from 0 to 100, given the column sums of `bleu_statistics`."""
     length, reference_length, *counts = totals.astype(int).tolist()
     score = BLEU.compute_bleu(counts[:4], counts[4:], length, reference_length, "none")
     return float(score.score)

@@ -1,4 +1,4 @@
-"""Several systems on one test set: scores, intervals, significance and signature."""
+"""Compares systems on one test set, and checks how well the style judges read real text."""
 
 import math
 import warnings
@@ -27,6 +27,7 @@ def compare(
     scorer: Scorer,
     against: str | None,
 ) -> Results:
+    """Return each row's scores and intervals, with p-values if `against` names a row."""
     if against is not None and against not in rows:
         raise TstError(f"Cannot test significance: {describe_unknown('system', against, rows)}")
     scorer.read_ahead(rows.values())
@@ -71,7 +72,10 @@ def compare(
 
 
 def assess_judges(scorer: Scorer, real: Mapping[str, list[str]]) -> dict[str, float]:
-    """The style metrics on real text, by its true style: the most that they could show."""
+    """Return the style metrics of `real` text, given by true style: the most that they can show.
+
+    Warns of a judge that does little better than chance.
+    """
     if not real:
         return {}
     rewrites = [Rewrites(Direction(s, s, lines, []), lines) for s, lines in real.items()]
@@ -84,7 +88,10 @@ def assess_judges(scorer: Scorer, real: Mapping[str, list[str]]) -> dict[str, fl
 
 
 def real_test_text(benchmark: Benchmark) -> dict[str, list[str]]:
-    """The sources; or the first references, where the sources' style is no target."""
+    """Return the test set's real text by style, for `assess_judges`.
+
+    That is the sources, or the first references where the sources' style is no target.
+    """
     targets = {one.target for one in benchmark.directions}
     real: dict[str, list[str]] = {}
     for one in benchmark.directions:

@@ -1,4 +1,4 @@
-"""The training split to the fastText judge."""
+"""Trains and runs the fastText classifier that judges style for the `accuracy` metric."""
 
 import math
 import random
@@ -23,6 +23,7 @@ _MIN_UPDATES = 20_000
 
 
 def train_judges(text: Path, settings: FastTextSettings, out: Path) -> None:
+    """Train the fastText judge on the training split in `text`, and save it in `out`."""
     train = in_canonical_order(read_split(text, "train"), split_form)
     manifest = Manifest(FASTTEXT, list(train), settings.model_dump(), digest_folder(text))
     with write_model(out, manifest) as folder:
@@ -30,7 +31,10 @@ def train_judges(text: Path, settings: FastTextSettings, out: Path) -> None:
 
 
 def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, folder: Path) -> None:
-    """`train` is in the split form. Labels are numbered in its order."""
+    """Train a classifier on `train`, which is in the split form, and save it in `folder`.
+
+    Its labels are numbered in the order of `train`'s styles.
+    """
     lines = [
         f"{_LABEL}{number} {line}" for number, group in enumerate(train.values()) for line in group
     ]
@@ -58,12 +62,14 @@ def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, fold
 
 
 class FastTextJudge:
+    """A style classifier, loaded from a folder that `train_judges` wrote."""
+
     def __init__(self, folder: Path) -> None:
         self.manifest = read_model(folder, FASTTEXT)
         self._model = fasttext.load_model(str(folder / _WEIGHTS))
 
     def successes(self, texts: Sequence[str], targets: Sequence[str]) -> list[bool]:
-        """Whether each text has its target style. An empty one fails."""
+        """Tell whether each text has its target style. An empty one fails."""
         forms = [split_form(text) for text in texts]
         labels, _ = self._model.predict(forms)
         return [

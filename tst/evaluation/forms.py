@@ -1,4 +1,7 @@
-"""The two forms in which metrics see text, so that no system gains from its case or spacing."""
+"""Normalises text for the metrics, so that no system gains from its case or spacing.
+
+Metrics that count words see the split form. Judges made for ordinary prose see the natural form.
+"""
 
 import re
 import unicodedata
@@ -30,12 +33,15 @@ _JOINS = [
 
 
 def split_form(text: str) -> str:
-    """Lower-cased runs of letters and digits, and single other characters, between spaces."""
+    """Return `text` as lower-cased parts between spaces.
+
+    A part is a run of letters and digits, or any single other character.
+    """
     return " ".join(_SCORED_PART.findall(_fold(text)))
 
 
 def natural_form(text: str) -> str:
-    """Lower-cased and detokenised. Split first, so that the input's spacing is gone."""
+    """Return `text` lower-cased and detokenised. It is split first, so its own spacing is gone."""
     joined = " ".join(_READ_PART.findall(_fold(text))).translate(_TYPOGRAPHIC)
     for pattern, replacement in _JOINS:
         joined = pattern.sub(replacement, joined)

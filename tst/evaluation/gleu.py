@@ -1,4 +1,4 @@
-"""GLEU (Napoles et al., 2016): BLEU that penalises what the reference changed and the output kept.
+"""Computes GLEU (Napoles et al., 2016), a BLEU that penalises keeping what the reference changed.
 
 Google's translation metric of the same name is another thing.
 """
@@ -21,11 +21,13 @@ def gleu_statistics(
     references: Sequence[str],
     form: Callable[[str], str] = split_form,
 ) -> Statistics:
+    """Return a row per output: its and its reference's lengths, then hits and n-grams per order."""
     triples = zip(sources, outputs, references, strict=True)
     return np.array([_count(*(form(text).split() for text in one)) for one in triples], dtype=float)
 
 
 def gleu_from(totals: Statistics) -> float:
+    """Return GLEU, from 0 to 100, given the column sums of `gleu_statistics`."""
     if not totals.all():
         return 0.0
     (output_length, reference_length), hits, possible = totals[:2], totals[2::2], totals[3::2]
@@ -34,7 +36,7 @@ def gleu_from(totals: Statistics) -> float:
 
 
 def _count(source: list[str], output: list[str], reference: list[str]) -> list[int]:
-    """The output's and reference's lengths, then a numerator and a denominator per order."""
+    """One sentence's row of `gleu_statistics`."""
     statistics = [len(output), len(reference)]
     for order in _ORDERS:
         in_source, in_output, in_reference = (

@@ -1,4 +1,4 @@
-"""Style, content and fluency in one score per sentence, needing no reference."""
+"""Combines style, content and fluency into one score per sentence, which needs no reference."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -25,6 +25,8 @@ SIGNATURE = (
 
 
 class Parts(NamedTuple):
+    """What `joint` needs to know about each sentence."""
+
     terms: Statistics  # (sentence, weight)
     is_copy: Statistics  # (sentence,)
     # (sentence,): 0 for an empty output, and 1/n for one that was given for n different sources.
@@ -32,6 +34,7 @@ class Parts(NamedTuple):
 
 
 def measure_parts(rewrites: Pooled, judges: Judges) -> Parts:
+    """Ask the judges about each output, and return the terms of its rating, unweighted."""
     sources, outputs = rewrites.sources, rewrites.outputs
     keys = list(zip(map(match_key, sources), map(match_key, outputs), strict=True))
     is_copy = np.array([source == output for source, output in keys], dtype=float)
@@ -51,7 +54,7 @@ def measure_parts(rewrites: Pooled, judges: Judges) -> Parts:
 
 
 def joint(parts: Parts) -> Statistics:
-    """(sentence,), from 0 to 1."""
+    """Return each sentence's score from 0 to 1, as (sentence,)."""
     rating = parts.terms @ list(WEIGHTS.values()) - _COPY_PENALTY * parts.is_copy
     scores: Statistics = parts.share * expit(_STEEPNESS * (rating - _GOOD_RATING))
     return scores

@@ -1,4 +1,4 @@
-"""One corpus's judges. Each is imported, trained and loaded only when a metric asks for it."""
+"""Provides one corpus's judges. Each is imported, trained and loaded only when a metric asks."""
 
 import logging
 import tempfile
@@ -35,6 +35,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Judges:
+    """The models that score one corpus. `sentiment` says that its styles are the sentiments."""
+
     settings: NeuralJudgeSettings
     sentiment: bool
     # From a kind of trained judge to its folder. None when there is nothing to train on.
@@ -78,6 +80,7 @@ class Judges:
         return FluencyJudge(folder / "network")
 
     def describe_training(self, kind: str) -> str:
+        """Return the settings and the data's hash of a trained judge, for a score's signature."""
         manifest = read_model(self._folder(kind), kind)
         settings = ",".join(f"{key}={value}" for key, value in manifest.settings.items())
         return f"trained:{settings}|data:{manifest.data_fingerprint[:12]}"
@@ -91,6 +94,10 @@ class Judges:
 def cached_trainer(
     get_splits: Callable[[], Splits], settings: NeuralJudgeSettings
 ) -> Callable[[str], Path]:
+    """Return a function from a kind of judge to its folder in the cache, for `Judges.trained`.
+
+    It trains the judge if the cache has none for these splits, these settings and this code.
+    """
     get_splits = cache(get_splits)
 
     @cache

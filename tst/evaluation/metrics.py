@@ -16,13 +16,15 @@ from tst.evaluation.judges import Judges
 from tst.evaluation.rewrites import Pooled, Rewrites, Statistics
 from tst.evaluation.settings import FASTTEXT, FLUENCY, STYLE, is_needed
 
-_REFERENCES, _DATA = "needs references", "needs --data to train its judge"
-
-# Those that load no neural network.
+# The metrics that load no neural network.
 LIGHT_METRICS = ("accuracy", "vader", "self_bleu", "ref_bleu", "gleu", "unchanged")
+# Reasons for leaving a metric out, as the user is told them.
+_REFERENCES, _DATA = "needs references", "needs --data to train its judge"
 
 
 class Metric(NamedTuple):
+    """How one metric is measured per sentence, summed up, and described in a signature."""
+
     measure: Callable[[Pooled, Judges], Statistics]
     # From the statistics' sums. NaN where it is undefined.
     aggregate: Callable[[Statistics], float]
@@ -142,14 +144,16 @@ METRICS = {
 
 
 class Scorer:
+    """Scores rewrites by the chosen `metrics`, leaving out those that do not apply."""
+
     def __init__(self, judges: Judges, metrics: Collection[str] = METRICS) -> None:
-        """A metric that does not apply is left out."""
         self.judges = judges
         self.metrics = [
             name for name in METRICS if name in metrics and METRICS[name].applies(judges)
         ]
 
     def measure(self, rewrites: Sequence[Rewrites]) -> dict[str, Statistics]:
+        """Return each metric's statistics, as (sentence, statistic), with the directions pooled."""
         pooled = Pooled.of(rewrites)
         return {
             name: METRICS[name].measure(pooled, self.judges)
@@ -158,7 +162,10 @@ class Scorer:
         }
 
     def read_ahead(self, systems: Iterable[Sequence[Rewrites]]) -> None:
-        """Fills the cache of the judges that read alike outputs faster together than apart."""
+        """Show all systems' outputs at once to the judges that read similar texts faster together.
+
+        Their verdicts go into the cache, where `measure` finds them.
+        """
         # The human row has fewer references than the rest.
         pooled = Pooled.of(
             [
@@ -172,9 +179,11 @@ class Scorer:
                 METRICS[name].measure(pooled, self.judges)
 
     def score(self, rewrites: Sequence[Rewrites]) -> dict[str, float]:
+        """Return each metric's score for one system, with the directions pooled."""
         return aggregate(self.measure(rewrites))
 
 
 def aggregate(measured: Mapping[str, Statistics], rows: slice = slice(None)) -> dict[str, float]:
+    """Return each metric's rounded score over the sentences in `rows`, unless it is undefined."""
     scores = {name: METRICS[name].aggregate(one[rows].sum(0)) for name, one in measured.items()}
     return {name: round(score, 2) for name, score in scores.items() if not math.isnan(score)}

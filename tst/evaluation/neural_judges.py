@@ -1,4 +1,4 @@
-"""The Transformers that judge style and content. Each verdict is computed once, and kept."""
+"""Judges style and content with Transformers. Each verdict is computed once, and cached."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -23,12 +23,15 @@ from tst.training.pretrained import for_inference, load_network, load_tokenizer
 
 
 class JudgeModel:
+    """The base of the neural judges, which identifies the model and caches its verdicts."""
+
     def __init__(self, model: str | Path) -> None:
         """`model` is a name on the Hugging Face hub, or a folder."""
         self.model = str(model)
 
     @cached_property
     def signature(self) -> str:
+        """The model's name and commit, or the hash of its folder."""
         if Path(self.model).is_dir():
             return f"folder@{digest_folder(Path(self.model))[:12]}"
         try:
@@ -44,18 +47,21 @@ class JudgeModel:
     def verdicts(
         self, keys: Sequence[str], compute: Callable[[list[str]], Sequence[Numbers]]
     ) -> Statistics:
+        """Return a row of numbers for each key, calling `compute` on those not in the cache."""
         owner = [self.signature, digest_code(type(self).__module__), version("transformers")]
         return np.array(remembered(owner, keys, compute), dtype=float)
 
 
 class StyleJudge(JudgeModel):
+    """Judges style by a fine-tuned classifier."""
+
     def __init__(self, model: str | Path, styles: list[str]) -> None:
         """`styles` names the model's classes, in order."""
         super().__init__(model)
         self._styles = styles
 
     def successes(self, texts: Sequence[str], targets: Sequence[str]) -> list[bool]:
-        """Whether each text has its target style. An empty one fails."""
+        """Tell whether each text has its target style. An empty one fails."""
         likeliest = self._log_probabilities(texts).argmax(1)
         return [
             bool(text.strip()) and self._styles[number] == target
@@ -63,7 +69,7 @@ class StyleJudge(JudgeModel):
         ]
 
     def log_odds(self, texts: Sequence[str], targets: Sequence[str]) -> Statistics:
-        """(sentence,): the target style against the rest."""
+        """Return each text's log odds of its target style against the rest, as (sentence,)."""
         scores = self._log_probabilities(texts)
         is_target = np.array(targets)[:, None] == np.array(self._styles)
         odds: Statistics = scores[is_target] - logsumexp(np.where(is_target, -np.inf, scores), 1)
@@ -84,8 +90,10 @@ class StyleJudge(JudgeModel):
 
 
 class SimilarityJudge(JudgeModel):
+    """Judges content by how near an output's sentence embedding is to its source's."""
+
     def cosines(self, sources: Sequence[str], outputs: Sequence[str]) -> Statistics:
-        """(sentence,), from 0 to 1. An empty output has 0."""
+        """Return each pair's cosine, from 0 to 1, as (sentence,). An empty output has 0."""
         pairs = zip(map(natural_form, sources), map(natural_form, outputs), strict=True)
         return self.verdicts([json.dumps(pair) for pair in pairs], self._compare)[:, 0].clip(0, 1)
 
@@ -95,7 +103,7 @@ class SimilarityJudge(JudgeModel):
 
     @cached_property
     def _source_vectors(self) -> dict[str, Statistics]:
-        """Every system has the same sources."""
+        """Kept between calls, since every system has the same sources."""
         return {}
 
     def _compare(self, keys: list[str]) -> list[Numbers]:

@@ -14,6 +14,7 @@ from tst.evaluation.forms import split_form
 from tst.evaluation.rewrites import Rewrites
 from tst.tables.decoding import read_user_lines
 
+# From a system's name to its rewrites in each direction.
 Rows = dict[str, list[Rewrites]]
 
 # TF-IDF cosines. A line is displaced when another source is this near, and its own this far.
@@ -25,7 +26,7 @@ _CELLS_PER_BLOCK = 10_000_000
 
 
 def read_systems(prefixes: Mapping[str, Path], benchmark: Benchmark) -> Rows:
-    """A system's files are `<prefix>.<source>-to-<target>.txt`."""
+    """Return each system's rewrites, read from its files `<prefix>.<source>-to-<target>.txt`."""
     return {
         name: [
             read_rewrites(one.output_file(prefix.parent, prefix.name), one, benchmark)
@@ -36,12 +37,14 @@ def read_systems(prefixes: Mapping[str, Path], benchmark: Benchmark) -> Rows:
 
 
 def read_rewrites(path: Path, direction: Direction, benchmark: Benchmark) -> Rewrites:
+    """Return one direction's rewrites from a file with one per line, after `check_rewrites`."""
     return check_rewrites(read_user_lines(path), str(path), direction, benchmark)
 
 
 def check_rewrites(
     outputs: list[str], name: str, direction: Direction, benchmark: Benchmark
 ) -> Rewrites:
+    """Return `outputs` as `Rewrites`. Refuse a wrong number, and warn if they look misaligned."""
     check_length(outputs, name, direction.sentences)
     others = [line for one in benchmark.directions if one != direction for line in one.sentences]
     if ranges := misaligned_ranges([*direction.sentences, *others], outputs):
@@ -52,12 +55,16 @@ def check_rewrites(
 
 
 def check_length(lines: list[str], name: str, sources: list[str]) -> None:
+    """Refuse `lines`, called `name` in the message, unless there is one for each source."""
     if len(lines) != len(sources):
         raise TstError(f"{name} has {len(lines)} lines for {len(sources)} sentences.")
 
 
 def between_copy_and_reference(rows: Rows, benchmark: Benchmark) -> Rows:
-    """The reference row is the first reference, scored against the others."""
+    """Return `rows` after a row that copies the sources, and before one for the references.
+
+    That row is the first reference, scored against the others. It is absent if there is none.
+    """
     directions = benchmark.directions
     framed = {"copy": [Rewrites(one, one.sentences) for one in directions]} | rows
     if all(one.references for one in directions):
@@ -70,7 +77,11 @@ def between_copy_and_reference(rows: Rows, benchmark: Benchmark) -> Rows:
 
 
 def misaligned_ranges(sources: Sequence[str], outputs: Sequence[str]) -> list[tuple[int, int]]:
-    """First and last line numbers, from 1. `sources` may go on, with other directions' lines."""
+    """Return the stretches of `outputs` that resemble other sources than their own.
+
+    Each is a first and a last line number, from 1. `sources` may go on, with other directions'
+    lines.
+    """
     if not any(map(split_form, sources)):
         return []
     vectorizer = TfidfVectorizer(analyzer=lambda text: split_form(text).split())
@@ -102,7 +113,7 @@ def misaligned_ranges(sources: Sequence[str], outputs: Sequence[str]) -> list[tu
 
 
 def _merge(ranges: list[tuple[int, int]], gap: int = 20) -> list[tuple[int, int]]:
-    """In a misaligned stretch, a line may still resemble its own source by chance."""
+    """Join near ranges: in a misaligned stretch, a line may resemble its own source by chance."""
     merged = ranges[:1]
     for first, last in ranges[1:]:
         if first - merged[-1][1] <= gap:

@@ -14,54 +14,16 @@ from tst.evaluation.neural_judges import JudgeModel
 from tst.evaluation.rewrites import Statistics
 from tst.training.pretrained import for_inference, load_network, load_tokenizer
 
+# The node of a prefix tree that holds the start token.
 ROOT = 0
-
 _NODES_PER_TREE = 160
 
 
-@dataclass
-class PrefixTree:
-    """A node stands for one token after one prefix. Parents come before their children."""
-
-    tokens: list[int]
-    parents: list[int] = field(default_factory=lambda: [ROOT])
-    # Each row's number, and its nodes after the root.
-    paths: dict[int, list[int]] = field(default_factory=dict)
-    _children: dict[tuple[int, int], int] = field(default_factory=dict)
-
-    def add(self, number: int, row: Sequence[int]) -> None:
-        node, self.paths[number] = ROOT, []
-        for token in row:
-            if (node, token) not in self._children:
-                self._children[node, token] = len(self.tokens)
-                self.tokens.append(token)
-                self.parents.append(node)
-            node = self._children[node, token]
-            self.paths[number].append(node)
-
-    def ancestry(self) -> torch.Tensor:
-        """(node, node): true for a node itself and for those above it."""
-        sees = torch.eye(len(self.tokens), dtype=torch.bool)
-        for node, parent in enumerate(self.parents):
-            sees[node] |= sees[parent].clone()
-        return sees
-
-
-def grow_trees(rows: Sequence[Sequence[int]], start: int, max_nodes: int) -> Iterator[PrefixTree]:
-    """Every row once, beside its nearest. A row of over `max_nodes` gets a tree to itself."""
-    tree = PrefixTree([start])
-    for number in sorted(range(len(rows)), key=lambda i: list(rows[i])):
-        if tree.paths and len(tree.tokens) + len(rows[number]) > max_nodes:
-            yield tree
-            tree = PrefixTree([start])
-        tree.add(number, rows[number])
-    if tree.paths:
-        yield tree
-
-
 class FluencyJudge(JudgeModel):
+    """Judges fluency by how well a causal language model predicts a text."""
+
     def statistics(self, texts: Sequence[str]) -> Statistics:
-        """Each text's total loss and number of tokens."""
+        """Return each text's total loss and number of tokens, as (sentence, 2)."""
         return self.verdicts([natural_form(text) for text in texts], self._measure)
 
     @cached_property
@@ -74,6 +36,7 @@ class FluencyJudge(JudgeModel):
 
 
 def load_judging_tokenizer(model: str) -> Any:
+    """Return the tokenizer of `model`, refusing one that has no start token."""
     tokenizer = load_tokenizer(model)
     if tokenizer.bos_token_id is None:
         raise TstError(f"{model} has no start token, so it cannot judge a first word.")
@@ -82,6 +45,7 @@ def load_judging_tokenizer(model: str) -> Any:
 
 @torch.no_grad()
 def measure_losses(network: Any, tokenizer: Any, forms: list[str]) -> list[tuple[float, int]]:
+    """Return the total loss and the number of tokens of each text in `forms`, with no cache."""
     # A text longer than the model's context is read in windows, each from the start token.
     size = network.config.max_position_embeddings
     rows = tokenizer(forms, add_special_tokens=False, split_special_tokens=True)["input_ids"]
@@ -98,6 +62,53 @@ def measure_losses(network: Any, tokenizer: Any, forms: list[str]) -> list[tuple
         for window, path in tree.paths.items():
             totals[owners[window]] += sum(losses[node] for node in path)
     return list(zip(totals, map(len, rows), strict=True))
+
+
+@dataclass
+class PrefixTree:
+    """Rows of tokens, with the beginnings that they share held once.
+
+    A node stands for one token after one prefix. Parents come before their children.
+    """
+
+    tokens: list[int]
+    parents: list[int] = field(default_factory=lambda: [ROOT])
+    # Each row's number, and its nodes after the root.
+    paths: dict[int, list[int]] = field(default_factory=dict)
+    _children: dict[tuple[int, int], int] = field(default_factory=dict)
+
+    def add(self, number: int, row: Sequence[int]) -> None:
+        """Add a row of tokens, and record its nodes in `paths` under `number`."""
+        node, self.paths[number] = ROOT, []
+        for token in row:
+            if (node, token) not in self._children:
+                self._children[node, token] = len(self.tokens)
+                self.tokens.append(token)
+                self.parents.append(node)
+            node = self._children[node, token]
+            self.paths[number].append(node)
+
+    def ancestry(self) -> torch.Tensor:
+        """Return a (node, node) mask that is true for a node itself and for those above it."""
+        sees = torch.eye(len(self.tokens), dtype=torch.bool)
+        for node, parent in enumerate(self.parents):
+            sees[node] |= sees[parent].clone()
+        return sees
+
+
+def grow_trees(rows: Sequence[Sequence[int]], start: int, max_nodes: int) -> Iterator[PrefixTree]:
+    """Yield trees from the token `start` that hold every row once, beside its nearest.
+
+    A row of over `max_nodes` gets a tree to itself.
+    """
+    tree = PrefixTree([start])
+    for number in sorted(range(len(rows)), key=lambda i: list(rows[i])):
+        if tree.paths and len(tree.tokens) + len(rows[number]) > max_nodes:
+            yield tree
+            tree = PrefixTree([start])
+        tree.add(number, rows[number])
+    if tree.paths:
+        yield tree
 
 
 def _node_losses(network: Any, tree: PrefixTree) -> list[float]:

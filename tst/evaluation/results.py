@@ -8,13 +8,14 @@ from typing import Any
 
 from tst.storage.files import read_json, write_json
 
+# The attributes of `Results`, each of which has a file.
 _DETAILS = ("directions", "intervals", "significance", "judges", "signature")
-
+# The seed in a row's name, such as `-seed1`.
 _SEED = re.compile(r"(?:^|[-_./])seed[-_=]?\d+(?![^-_./])")
 
 
 class Results(dict[str, dict[str, float]]):
-    """`{system: {metric: number}}`. docs/evaluation.md describes the attributes."""
+    """Scores as `{system: {metric: number}}`. docs/evaluation.md describes the attributes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,15 +27,18 @@ class Results(dict[str, dict[str, float]]):
 
 
 def as_parts(results: Results) -> dict[str, Any]:
+    """Return the scores, as `summary`, and each attribute, by the name of its result file."""
     return {"summary": dict(results)} | {name: getattr(results, name) for name in _DETAILS}
 
 
 def write_results(folder: Path, results: Results) -> None:
+    """Write each part of `results` into `folder`, as a JSON file of its own."""
     for name, part in as_parts(results).items():
         write_json(folder / f"{name}.json", part)
 
 
 def read_results(folder: Path) -> Results:
+    """Return the results that `write_results` put in `folder`."""
     results = Results()
     results.update(read_json(folder / "summary.json"))
     for name in _DETAILS:
@@ -43,7 +47,10 @@ def read_results(folder: Path) -> Results:
 
 
 def summarise_seeds(scores: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
-    """`ours-seed1` and `ours-seed2` give the rows `ours (mean)` and `ours (sd)`."""
+    """Return the mean and standard deviation of rows whose names differ only in a seed.
+
+    `ours-seed1` and `ours-seed2` give the rows `ours (mean)` and `ours (sd)`.
+    """
     groups: dict[str, list[Mapping[str, float]]] = {}
     for name, row in scores.items():
         if _SEED.search(name):

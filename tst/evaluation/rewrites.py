@@ -1,4 +1,4 @@
-"""One system's outputs, beside what they are scored against."""
+"""Holds one system's outputs beside the sources and references that they are scored against."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,13 +14,15 @@ Statistics = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Rewrites:
+    """One system's outputs in one direction, one for each of its sentences."""
+
     direction: Direction
     outputs: list[str]
 
 
 @dataclass(frozen=True)
 class Pooled:
-    """Several directions as one corpus."""
+    """One system's rewrites in several directions, joined as one corpus."""
 
     sources: list[str]
     outputs: list[str]
@@ -29,6 +31,7 @@ class Pooled:
 
     @classmethod
     def of(cls, rewrites: Sequence[Rewrites]) -> "Pooled":
+        """Join `rewrites`, in order. The directions must have equally many reference sets."""
         reference_sets = zip(*(one.direction.references for one in rewrites), strict=True)
         return cls(
             sources=[line for one in rewrites for line in one.direction.sentences],

@@ -1,4 +1,4 @@
-"""Which judges score, and how the trained ones are trained. params.yaml repeats these defaults."""
+"""Says which judges score, and how they are trained. params.yaml repeats these defaults."""
 
 from collections.abc import Callable
 
@@ -7,12 +7,15 @@ from pydantic import Field
 from tst.config import Settings
 from tst.training.schedule import FineTuning
 
+# The kinds of judge that can be trained on a corpus.
 FASTTEXT, STYLE, FLUENCY = "fasttext-judge", "style-judge", "fluency-judge"
 # Not the experiment's seed: runs that differ in it must face the same judges.
 SEED = 0
 
 
 class FastTextSettings(Settings):
+    """How the fastText judge is trained."""
+
     dimensions: int = Field(default=16, gt=0)
     word_ngrams: int = Field(default=2, gt=0)
     buckets: int = Field(default=200_000, gt=0)
@@ -39,6 +42,8 @@ def _tuning(model: str, steps: int, learning_rate: float) -> FineTuning:
 
 
 class NeuralJudgeSettings(Settings):
+    """Which pretrained models judge, and how those fitted to the corpus are fine-tuned."""
+
     # Null trains a style judge on a sentiment corpus too.
     sentiment_model: str | None = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     sentence_encoder: str = "sentence-transformers/all-mpnet-base-v2"
@@ -54,6 +59,7 @@ class NeuralJudgeSettings(Settings):
 
 
 def is_needed(kind: str, settings: NeuralJudgeSettings, sentiment: bool) -> bool:
+    """Tell whether a judge of this `kind` must be trained on the corpus."""
     if kind == STYLE:
         return not (sentiment and settings.sentiment_model)
     return kind == FASTTEXT or settings.fluency_tuning is not None
@@ -62,6 +68,9 @@ def is_needed(kind: str, settings: NeuralJudgeSettings, sentiment: bool) -> bool
 def in_canonical_order(
     by_style: dict[str, list[str]], form: Callable[[str], str]
 ) -> dict[str, list[str]]:
-    """Sorted by text alone, so that neither the styles' names nor any order can move a score."""
+    """Return the lines in `form`, with both the lines and the styles sorted by text alone.
+
+    Then neither the styles' names nor any order can move a score.
+    """
     formed = {style: sorted(map(form, lines)) for style, lines in by_style.items()}
     return dict(sorted(formed.items(), key=lambda item: item[1]))

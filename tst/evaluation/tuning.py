@@ -14,11 +14,7 @@ from tst.corpus.benchmark import read_traits
 from tst.corpus.splits import read_split, sample_each_style
 from tst.evaluation.forms import natural_form
 from tst.evaluation.perplexity import load_judging_tokenizer, measure_losses
-from tst.evaluation.settings import (
-    SEED,
-    STYLE,
-    in_canonical_order,
-)
+from tst.evaluation.settings import SEED, STYLE, in_canonical_order
 from tst.storage.digests import digest_code, digest_folder
 from tst.storage.files import atomic_folder, write_csv, write_json
 from tst.storage.model_folder import Manifest, write_model
@@ -86,6 +82,8 @@ def _as_words(by_style: dict[str, list[str]]) -> dict[str, list[list[str]]]:
 
 
 class FluencyTask:
+    """Fine-tunes a causal language model on the text of all styles, for `corpus_perplexity`."""
+
     def __init__(
         self, train: list[list[str]], dev: list[str], settings: FineTuning, seed: int
     ) -> None:

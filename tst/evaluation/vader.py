@@ -1,4 +1,4 @@
-"""Sentiment by VADER's lexicon and rules: a judge that has never seen the corpus."""
+"""Judges sentiment by VADER's lexicon and rules, which have never seen the corpus."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,12 +12,12 @@ THRESHOLD = 0.05
 
 
 def compound(text: str) -> float:
-    """From -1, most negative, to 1."""
+    """Return the sentiment of `text`, from -1, most negative, to 1."""
     return float(_analyzer().polarity_scores(text)["compound"])
 
 
 def vader_successes(texts: Sequence[str], targets: Sequence[str]) -> list[bool]:
-    """Whether each text, as given, has its target sentiment. Neutral text fails."""
+    """Tell whether each text, as given, has its target sentiment. Neutral text fails."""
     return [
         SENTIMENTS[target] * compound(text) >= THRESHOLD
         for text, target in zip(texts, targets, strict=True)

@@ -1,1 +1,1 @@
-"""Tables and plots."""
+"""Presents scores and analyses as tables, plots and an HTML page."""

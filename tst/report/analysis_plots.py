@@ -11,17 +11,17 @@ from matplotlib.figure import Figure
 
 from tst.report.plots import colour_of
 
+# The most panels in a row of the plot of lengths.
 _COLUMNS = 4
-
 # In points of BLEU and accuracy. A value nearer than this to a labelled one goes unlabelled.
 _LABEL_DISTANCE = 4
-
-# None is a method's colour.
+# These differ from every method's colour.
 _STYLE_COLOURS = ("crimson", "teal", "darkgoldenrod", "indigo", "darkolivegreen")
 _AXES = {"xlabel": "t-SNE 1", "ylabel": "t-SNE 2", "xticks": [], "yticks": []}
 
 
 def plot_lengths(counts: pd.DataFrame, summary: pd.DataFrame, subject: str) -> Figure:
+    """Draw output length against input length, a panel per system, from `count_lengths`."""
     rows = math.ceil(len(summary) / _COLUMNS)
     columns = math.ceil(len(summary) / rows)
     figure = Figure(figsize=(max(7, 3 * columns), 0.8 + 3 * rows), layout="constrained")
@@ -43,7 +43,10 @@ def plot_lengths(counts: pd.DataFrame, summary: pd.DataFrame, subject: str) -> F
 def plot_shifts(
     shifts: pd.DataFrame, bin_width: float, subject: str, method: str | None = None
 ) -> Figure:
-    """The rows are systems, or the settings of `method`."""
+    """Draw the histograms from `count_shifts`, with a column for each direction.
+
+    The rows are systems, or the settings of `method`.
+    """
     names, directions = list(shifts["name"].unique()), list(shifts["direction"].unique())
     figure = Figure(figsize=(9, 1.4 + 0.95 * len(names)), layout="constrained")
     grid = figure.subplots(len(names), len(directions), sharex=True, sharey="row", squeeze=False)
@@ -64,7 +67,10 @@ def plot_shifts(
 
 
 def plot_strength(sweeps: dict[str, pd.DataFrame], subject: str) -> Figure:
-    """Each sweep's last row has the default settings, and the others are named `setting value`."""
+    """Draw accuracy against self-BLEU, with a line for each method's table from `score_sweep`.
+
+    A table's last row has the default settings, and the others are named `setting value`.
+    """
     figure = Figure(figsize=(10, 6.5), layout="constrained")
     axes = figure.subplots()
     labelled: list[tuple[float, float]] = []
@@ -94,6 +100,7 @@ def plot_strength(sweeps: dict[str, pd.DataFrame], subject: str) -> Figure:
 
 
 def plot_words(points: pd.DataFrame, subject: str) -> Figure:
+    """Draw the word and style vectors from `project_words`, labelling the telling words."""
     figure = Figure(figsize=(10, 7.5), layout="constrained")
     axes = figure.subplots()
     styles, words = points[points["kind"] == "style"], points[points["kind"] == "word"]
@@ -111,6 +118,7 @@ def plot_words(points: pd.DataFrame, subject: str) -> Figure:
 
 
 def plot_latents(points: pd.DataFrame, subject: str) -> Figure:
+    """Draw the sentence vectors from `project_latents`, before and after editing."""
     figure = Figure(figsize=(10, 5.4), layout="constrained")
     panels = figure.subplots(ncols=2, sharex=True, sharey=True)
     colours = _colours_of(points["source"].unique())

@@ -1,4 +1,4 @@
-"""One self-contained HTML page: the table, the plots, and every rewrite of every sentence."""
+"""Renders one self-contained HTML page with the scores, the plots and every rewrite."""
 
 import base64
 from collections.abc import Mapping, Sequence
@@ -20,6 +20,7 @@ _PART = regex.compile(r"n ?['’] ?t\b|(?:(?!n['’]t\b)[\p{L}\p{M}\p{N}])+|\S",
 def render_page(
     corpus: str, results: Results, rows: Mapping[str, Sequence[Rewrites]], plots: Sequence[Path]
 ) -> str:
+    """Return the page's HTML. `rows` must include `copy`, and `plots` are PNG files to embed."""
     systems = [name for name in rows if name != "copy"]
     sentences = [
         {
@@ -48,7 +49,10 @@ def render_page(
 
 
 def mark_changes(source: str, output: str) -> list[str]:
-    """`output` in pieces, kept and changed in turn. An empty change shows a deletion."""
+    """Return `output` in pieces, kept from `source` and changed in turn.
+
+    An empty change shows a deletion.
+    """
     parts = list(_PART.finditer(output))
     before, after = ([_key(part[0]) for part in text] for text in (_PART.finditer(source), parts))
     cuts = [0]

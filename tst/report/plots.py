@@ -25,23 +25,15 @@ _COLOURS = {
     "editor": "tab:pink",
     "delete-transformer": "tab:cyan",
 }
-
 _MARKERS = "osD^vP*X"
-
 _LINES = (".--", "o-", "^:", "s-.")
 
 
-def colour_of(system: str) -> str:
-    return _COLOURS.get(system, "black")
-
-
-def save_figure(figure: Figure, path: Path) -> None:
-    with atomic_file(path) as partial:
-        figure.savefig(partial, format="png", dpi=110, metadata={"Software": None})
-
-
 def plot_tradeoff(summary: Scores, corpus: str) -> Figure:
-    """Published outputs are grey numbers, since there are too many to tell apart by colour."""
+    """Draw each system's accuracy against its BLEU, with the references if there are any.
+
+    Published outputs are grey numbers, since there are too many to tell apart by colour.
+    """
     content = "ref_bleu" if any("ref_bleu" in row for row in summary.values()) else "self_bleu"
     points = {
         system: (row[content], row["accuracy"]) for system, row in summary.items() if content in row
@@ -75,6 +67,7 @@ def plot_tradeoff(summary: Scores, corpus: str) -> Figure:
 
 
 def plot_curves(curves: dict[str, pd.DataFrame], corpus: str) -> Figure:
+    """Draw each model's losses by training step, and below them any other scores in its curve."""
     has_scores = any(_split_columns(curve)[1] for curve in curves.values())
     rows = 2 if has_scores else 1
     figure = Figure(figsize=(max(6, 3.6 * len(curves)), 0.4 + 3.2 * rows), layout="constrained")
@@ -92,21 +85,8 @@ def plot_curves(curves: dict[str, pd.DataFrame], corpus: str) -> Figure:
     return figure
 
 
-def _split_columns(curve: pd.DataFrame) -> tuple[list[str], list[str]]:
-    losses = [name for name in curve if name.startswith("train_") or name == "dev_loss"]
-    return losses, [name for name in curve if name != "step" and name not in losses]
-
-
-def _draw(axes: Axes, curve: pd.DataFrame, columns: list[str], system: str) -> None:
-    for column, line in zip(columns, cycle(_LINES), strict=False):
-        label = column.replace("_", " ")
-        axes.plot(curve["step"], curve[column], line, ms=4, color=colour_of(system), label=label)
-    axes.set_xlabel("Step")
-    axes.grid(alpha=0.3)
-    axes.legend(frameon=False, fontsize="small")
-
-
 def plot_heads(scores: pd.DataFrame, corpus: str) -> Figure:
+    """Draw the Delete Transformer's score for each layer and head, and outline the best."""
     grid = scores.pivot(index="layer", columns="head", values="score").to_numpy()
     layer, head = (int(i) for i in np.unravel_index(grid.argmax(), grid.shape))
     figure = Figure(figsize=(8.5, 2 + 0.45 * len(grid)), layout="constrained")
@@ -126,3 +106,28 @@ def plot_heads(scores: pd.DataFrame, corpus: str) -> Figure:
     )
     figure.colorbar(image, label="Classifier's doubt after deletion (dev)")
     return figure
+
+
+def colour_of(system: str) -> str:
+    """Return the colour that a system has in every plot, or black if it has none."""
+    return _COLOURS.get(system, "black")
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """Write `figure` as a PNG file that does not record matplotlib's version."""
+    with atomic_file(path) as partial:
+        figure.savefig(partial, format="png", dpi=110, metadata={"Software": None})
+
+
+def _split_columns(curve: pd.DataFrame) -> tuple[list[str], list[str]]:
+    losses = [name for name in curve if name.startswith("train_") or name == "dev_loss"]
+    return losses, [name for name in curve if name != "step" and name not in losses]
+
+
+def _draw(axes: Axes, curve: pd.DataFrame, columns: list[str], system: str) -> None:
+    for column, line in zip(columns, cycle(_LINES), strict=False):
+        label = column.replace("_", " ")
+        axes.plot(curve["step"], curve[column], line, ms=4, color=colour_of(system), label=label)
+    axes.set_xlabel("Step")
+    axes.grid(alpha=0.3)
+    axes.legend(frameon=False, fontsize="small")

@@ -11,9 +11,11 @@ import pandas as pd
 from tst.evaluation.results import Results
 from tst.tables.table import as_inert_cell
 
+# By system, then by metric.
 Scores = Mapping[str, Mapping[str, float]]
 
 _LINE_WIDTH = 100
+# A p-value below this is significant.
 _LEVEL = 0.05
 _LATEX_ESCAPES = str.maketrans(
     {character: rf"\{character}" for character in "&%$#_{}"}
@@ -22,19 +24,51 @@ _LATEX_ESCAPES = str.maketrans(
 )
 
 
-def columns_of(scores: Scores) -> list[str]:
-    """In the order of the fullest row."""
-    rows = sorted(scores.values(), key=len, reverse=True)
-    return list(dict.fromkeys(metric for row in rows for metric in row))
+def as_markdown(results: Results) -> str:
+    """Return a Markdown table of scores and intervals, followed by the notes and the signature."""
+    rows = [[name, *cells] for name, cells in _cells(results, " ±", "†").items()]
+    table = markdown_cells(["system", *columns_of(results)], rows)
+    signature = "".join(f"{line}\n" for line in _signature(results))
+    return f"{table}\n{' '.join(notes(results))}\n\n```\n{signature}```\n"
 
 
-def markdown_table(scores: Scores, heading: str = "system", digits: int = 1) -> str:
-    columns = columns_of(scores)
+def as_latex(results: Results) -> str:
+    """Return a LaTeX table that needs booktabs, with the notes and the signature as comments."""
+    columns = columns_of(results)
+    header = [name.translate(_LATEX_ESCAPES) for name in ("system", *columns)]
     rows = [
-        [name, *(f"{row[key]:.{digits}f}" if key in row else "" for key in columns)]
-        for name, row in scores.items()
+        # Braced, or a name that begins with [ or * would be read as an argument of \\.
+        [f"{{{name.translate(_LATEX_ESCAPES)}}}", *cells]
+        for name, cells in _cells(results, r" $\pm$ ", r"$^\dagger$").items()
     ]
-    return markdown_cells([heading, *columns], rows)
+    first, *rest = [" & ".join(cells) + r" \\" for cells in (header, *rows)]
+    lines = [f"% {line}" for line in (*notes(results), *_signature(results))]
+    lines += [rf"\begin{{tabular}}{{l{'r' * len(columns)}}}", r"\toprule", first, r"\midrule"]
+    return "\n".join([*lines, *rest, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def as_csv(results: Results) -> str:
+    """Return CSV with one row per system. Bounds and p-values follow all the scores."""
+    columns, p_values = columns_of(results), results.significance["p_values"]
+    parts = ["low", "high", "p"] if results.significance["against"] else ["low", "high"]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["system", *columns, *(f"{key}_{part}" for key in columns for part in parts)])
+    for system, scores in results.items():
+        cells: list[object] = [as_inert_cell(system), *map(scores.get, columns)]
+        for key in columns:
+            bounds = results.intervals.get(system, {}).get(key, [None, None])
+            cells += [*bounds, p_values.get(system, {}).get(key)][: len(parts)]
+        writer.writerow(cells)
+    return text.getvalue()
+
+
+def as_json(results: Results) -> str:
+    """Return the scores alone, as JSON."""
+    return json.dumps(results, indent=1) + "\n"
+
+
+FORMATS = {"markdown": as_markdown, "latex": as_latex, "csv": as_csv, "json": as_json}
 
 
 def headline_table(scores: Scores, title: str, earlier: Scores | None = None) -> str:
@@ -68,22 +102,49 @@ def headline_table(scores: Scores, title: str, earlier: Scores | None = None) ->
     return "".join([line(title, list(widths)), *rows])
 
 
-def _short(number: float, sign: str = "") -> str:
-    """An untrained model's perplexity can have any number of digits."""
-    return f"{number:{sign}.1f}" if abs(number) < 1e7 else f"{number:{sign}.1e}"
+def markdown_table(scores: Scores, heading: str = "system", digits: int = 1) -> str:
+    """Return bare scores as a Markdown table, with `heading` above the rows' names."""
+    columns = columns_of(scores)
+    rows = [
+        [name, *(f"{row[key]:.{digits}f}" if key in row else "" for key in columns)]
+        for name, row in scores.items()
+    ]
+    return markdown_cells([heading, *columns], rows)
 
 
 def markdown_cells(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Return cells of text as a Markdown table, with all but the first column aligned right."""
     lines = [header, ["---", *["---:"] * (len(header) - 1)], *rows]
     escaped = [[cell.replace("|", r"\|") for cell in cells] for cells in lines]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in escaped)
 
 
+def markdown_examples(examples: pd.DataFrame, title: str) -> str:
+    """Return a Markdown page with a table for each sentence from `take_examples`."""
+    sections = [f"# {title}\n\nThe lines are evenly spaced, not picked.\n"]
+    for (direction, line), texts in examples.groupby(["direction", "line"], sort=False):
+        rows = [
+            f"| {name} | {_escape(text)} |\n"
+            for name, text in zip(texts["name"], texts["text"], strict=True)
+        ]
+        # The source comes first, and heads the table.
+        sections.append(f"## {direction}, line {line}\n\n{rows[0]}|---|---|\n{''.join(rows[1:])}")
+    return "\n".join(sections)
+
+
+def columns_of(scores: Scores) -> list[str]:
+    """Return the metrics that any row has, in the order of the fullest row."""
+    rows = sorted(scores.values(), key=len, reverse=True)
+    return list(dict.fromkeys(metric for row in rows for metric in row))
+
+
 def is_significant(results: Results, system: str, metric: str) -> bool:
+    """Tell whether a score differs significantly from that of the row it was tested against."""
     return bool(results.significance["p_values"].get(system, {}).get(metric, 1) < _LEVEL)
 
 
 def notes(results: Results) -> list[str]:
+    """Return the sentences that go under a table: what its marks mean, and the judges' accuracy."""
     lines = ["± is half the width of the 95% bootstrap interval over test sentences."]
     if against := results.significance["against"]:
         lines.append(f"† differs from {against} at p < {_LEVEL}, by paired bootstrap.")
@@ -91,51 +152,6 @@ def notes(results: Results) -> list[str]:
         listed = ", ".join(f"{metric} {score:.1f}" for metric, score in results.judges.items())
         lines.append(f"On real text the judges reach: {listed}.")
     return lines
-
-
-def as_markdown(results: Results) -> str:
-    rows = [[name, *cells] for name, cells in _cells(results, " ±", "†").items()]
-    table = markdown_cells(["system", *columns_of(results)], rows)
-    signature = "".join(f"{line}\n" for line in _signature(results))
-    return f"{table}\n{' '.join(notes(results))}\n\n```\n{signature}```\n"
-
-
-def as_latex(results: Results) -> str:
-    """Needs the booktabs package."""
-    columns = columns_of(results)
-    header = [name.translate(_LATEX_ESCAPES) for name in ("system", *columns)]
-    rows = [
-        # Braced, or a name that begins with [ or * would be read as an argument of \\.
-        [f"{{{name.translate(_LATEX_ESCAPES)}}}", *cells]
-        for name, cells in _cells(results, r" $\pm$ ", r"$^\dagger$").items()
-    ]
-    first, *rest = [" & ".join(cells) + r" \\" for cells in (header, *rows)]
-    lines = [f"% {line}" for line in (*notes(results), *_signature(results))]
-    lines += [rf"\begin{{tabular}}{{l{'r' * len(columns)}}}", r"\toprule", first, r"\midrule"]
-    return "\n".join([*lines, *rest, r"\bottomrule", r"\end{tabular}", ""])
-
-
-def as_csv(results: Results) -> str:
-    """One row per system. A metric's bounds and p-value follow all the scores."""
-    columns, p_values = columns_of(results), results.significance["p_values"]
-    parts = ["low", "high", "p"] if results.significance["against"] else ["low", "high"]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["system", *columns, *(f"{key}_{part}" for key in columns for part in parts)])
-    for system, scores in results.items():
-        cells: list[object] = [as_inert_cell(system), *map(scores.get, columns)]
-        for key in columns:
-            bounds = results.intervals.get(system, {}).get(key, [None, None])
-            cells += [*bounds, p_values.get(system, {}).get(key)][: len(parts)]
-        writer.writerow(cells)
-    return text.getvalue()
-
-
-def as_json(results: Results) -> str:
-    return json.dumps(results, indent=1) + "\n"
-
-
-FORMATS = {"markdown": as_markdown, "latex": as_latex, "csv": as_csv, "json": as_json}
 
 
 def _cells(results: Results, plus_minus: str, mark: str) -> dict[str, list[str]]:
@@ -155,16 +171,9 @@ def _signature(results: Results) -> list[str]:
     return [f"{name}: {text}" for name, text in results.signature.items()]
 
 
-def markdown_examples(examples: pd.DataFrame, title: str) -> str:
-    sections = [f"# {title}\n\nThe lines are evenly spaced, not picked.\n"]
-    for (direction, line), texts in examples.groupby(["direction", "line"], sort=False):
-        rows = [
-            f"| {name} | {_escape(text)} |\n"
-            for name, text in zip(texts["name"], texts["text"], strict=True)
-        ]
-        # The source comes first, and heads the table.
-        sections.append(f"## {direction}, line {line}\n\n{rows[0]}|---|---|\n{''.join(rows[1:])}")
-    return "\n".join(sections)
+def _short(number: float, sign: str = "") -> str:
+    """An untrained model's perplexity can have any number of digits."""
+    return f"{number:{sign}.1f}" if abs(number) < 1e7 else f"{number:{sign}.1e}"
 
 
 def _escape(text: str) -> str:

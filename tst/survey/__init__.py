@@ -1,1 +1,1 @@
-"""Blind A/B comparison by people (Sudhakar et al., Tables 2 and 3)."""
+"""Lets people compare two systems blind, as in Tables 2 and 3 of Sudhakar et al."""

@@ -1,4 +1,4 @@
-"""A sheet for raters, and the key that they must not see."""
+"""Writes a sheet for raters, and the key to it that they must not see."""
 
 import random
 from pathlib import Path
@@ -16,7 +16,10 @@ KEY_FORMAT, KEY_VERSION = "tst-survey-key", 1
 
 
 def make_survey(systems: dict[str, Pooled], items: int, seed: int, sheet: Path, key: Path) -> int:
-    """Returns the number of items, which is at most the number of sentences."""
+    """Write a shuffled sample of two systems' rewrites to `sheet`, and whose they are to `key`.
+
+    Return the number of items, which is at most the number of sentences.
+    """
     if sheet.resolve() == key.resolve():
         raise TstError("The sheet and the key need different files.")
     for path in (sheet, key):

@@ -15,7 +15,10 @@ _ANSWERS = {"a": "A", "b": "B"} | dict.fromkeys([NEITHER, "n", "none"], NEITHER)
 
 
 def tally(sheets: Sequence[Path], key_file: Path) -> dict[str, dict[str, Any]]:
-    """By question: per cent of answers for each system and for neither, counts, and agreement."""
+    """Return, by question, the per cent of answers for each system and for neither.
+
+    With them come the numbers of answers given and missing, and the raters' `agreement`.
+    """
     key = _read_key(key_file)
     if len({path.resolve() for path in sheets}) < len(sheets):
         raise TstError("A sheet is listed twice, which would count its rater twice.")
@@ -39,6 +42,23 @@ def tally(sheets: Sequence[Path], key_file: Path) -> dict[str, dict[str, Any]]:
                 "unanswered": len(raters) * len(by_item) - total,
             } | agreement(by_item)
     return table
+
+
+def agreement(items: Iterable[Sequence[str]]) -> dict[str, float]:
+    """Return the per cent of agreeing pairs and Krippendorff's alpha, given each item's answers.
+
+    Only items with several answers count. Alpha is 0 at chance and 1 in full agreement. It is
+    absent when every answer is the same.
+    """
+    shared = [Counter(answers) for answers in items if len(answers) > 1]
+    if not shared:
+        return {}
+    overall = sum(shared, Counter())
+    observed = sum(one.total() * _share_differing(one) for one in shared) / overall.total()
+    scores = {"agreement": round(100 * (1 - observed), 2)}
+    if expected := _share_differing(overall):
+        scores["alpha"] = round(1 - observed / expected, 3)
+    return scores
 
 
 def _read_key(path: Path) -> dict[str, Any]:
@@ -75,23 +95,7 @@ def _read_answers(path: Path, items: dict[str, Any]) -> dict[tuple[str, str], st
     return answers
 
 
-def agreement(items: Iterable[Sequence[str]]) -> dict[str, float]:
-    """Over items with several answers: the share of agreeing pairs, and Krippendorff's alpha.
-
-    Alpha is 0 at chance and 1 in full agreement. It is absent when every answer is the same.
-    """
-    shared = [Counter(answers) for answers in items if len(answers) > 1]
-    if not shared:
-        return {}
-    overall = sum(shared, Counter())
-    observed = sum(one.total() * _share_differing(one) for one in shared) / overall.total()
-    scores = {"agreement": round(100 * (1 - observed), 2)}
-    if expected := _share_differing(overall):
-        scores["alpha"] = round(1 - observed / expected, 3)
-    return scores
-
-
 def _share_differing(answers: Counter[str]) -> float:
-    """Of all pairs of answers."""
+    """The share of all pairs of answers in which the two differ."""
     total = answers.total()
     return 1 - sum(count * (count - 1) for count in answers.values()) / (total * (total - 1))

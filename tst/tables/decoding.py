@@ -17,7 +17,10 @@ _CHUNK_BYTES = 1 << 20
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    """Checked from end to end first, so that reading cannot fail halfway. Line ends are kept."""
+    """Open a user's file as text, in whichever encoding it has, and keep its line ends.
+
+    It is checked from end to end first, so that reading cannot fail halfway.
+    """
     with ExitStack() as stack:
         try:
             file: IO[bytes] = stack.enter_context(path.open("rb"))
@@ -33,7 +36,10 @@ def open_text(path: Path) -> Iterator[TextIO]:
 
 
 def read_user_lines(path: Path) -> list[str]:
-    """Empty lines keep their place. A lone CR ends a line only in a file with no line feed."""
+    """Return the lines of a user's file, without their ends. Empty lines keep their place.
+
+    A lone CR ends a line only in a file with no line feed.
+    """
     with open_text(path) as file:
         text = file.read()
     end = "\n" if "\n" in text else "\r"
@@ -41,7 +47,7 @@ def read_user_lines(path: Path) -> list[str]:
 
 
 def _find_encoding(file: IO[bytes], path: Path) -> str:
-    """By rule: a statistical detector misreads short files, and holds long ones in memory."""
+    """Go by rule: a statistical detector misreads short files, and holds long ones in memory."""
     file.seek(0)
     is_utf16 = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     encoding = "utf-16" if is_utf16 else "utf-8-sig"

@@ -1,4 +1,4 @@
-"""Sizes past which input is refused at once. Such input is nearly always the wrong file."""
+"""Refuses input that is too large, which is nearly always the wrong file."""
 
 from collections.abc import Iterable
 
@@ -9,12 +9,13 @@ MAX_FILE_BYTES = 4 * 10**9
 
 
 def check_text_length(text: str, place: str) -> None:
+    """Refuse a text that is too long. `place` names it in the message."""
     if len(text) > MAX_TEXT_CHARACTERS:
         raise TstError(f"{place} is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters.")
 
 
 def check_texts(texts: Iterable[object]) -> None:
-    """Those that a Python caller gives."""
+    """Refuse any of a Python caller's texts that is not a string, or is too long."""
     for number, text in enumerate(texts, start=1):
         if not isinstance(text, str):
             raise TstError(f"Text {number} is {text!r}, not a string.")
@@ -22,6 +23,7 @@ def check_texts(texts: Iterable[object]) -> None:
 
 
 def check_file_size(size: int, name: object) -> None:
+    """Refuse the file called `name` if its `size` in bytes is too large."""
     if size > MAX_FILE_BYTES:
         raise TstError(
             f"{name} holds more than the limit of {MAX_FILE_BYTES // 10**9} GB. Split it."

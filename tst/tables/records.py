@@ -1,4 +1,4 @@
-"""The numbered records of a CSV, TSV, JSON Lines or xlsx file, as text."""
+"""Reads the records of a CSV, TSV, JSON Lines or xlsx file, numbered and as text."""
 
 import csv
 import json
@@ -24,6 +24,8 @@ _MAX_CELL_CHARACTERS = 10_000_000
 
 
 class Record(NamedTuple):
+    """One row of a file, with its cells as text."""
+
     # The line that it starts on, or a spreadsheet's row.
     number: int
     cells: list[str]
@@ -32,6 +34,10 @@ class Record(NamedTuple):
 
 
 def read_records(path: Path) -> Generator[Record, None, None]:
+    """Yield every row of a file, header included, in the format that its suffix names.
+
+    For JSON Lines, the first record lists the keys of all the objects.
+    """
     suffix = path.suffix.lower()
     if suffix in _UNREADABLE:
         raise TstError(f"Cannot read {suffix} files such as {path}. Save it as CSV or xlsx.")
@@ -44,12 +50,13 @@ def read_records(path: Path) -> Generator[Record, None, None]:
 
 
 def delimiter_of(path: Path) -> str:
+    """Return the character that separates the cells of a CSV or TSV file."""
     with open_text(path) as file:
         return _find_delimiter(file, path)[0]
 
 
 def _find_delimiter(file: TextIO, path: Path) -> tuple[str, bool]:
-    """Also whether the first line names it, as Excel's `sep=;` does."""
+    """The delimiter, and whether the first line names it, as Excel's `sep=;` does."""
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
     first = file.readline(10).rstrip("\r\n")
     if first.startswith("sep=") and len(first) == 5:
@@ -121,7 +128,7 @@ def _read_objects(file: TextIO, path: Path) -> Iterator[tuple[int, dict[str, Any
 
 
 def _read_workbook(path: Path) -> Iterator[Record]:
-    """The first sheet that holds anything."""
+    """Read only the first sheet that holds anything."""
     import openpyxl
 
     try:

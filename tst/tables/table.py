@@ -1,4 +1,4 @@
-"""Users' tables: a header, wherever it stands, and the rows below it."""
+"""Opens a user's table at its header, wherever that stands, and writes sheets safe for Excel."""
 
 import csv
 import logging
@@ -19,6 +19,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Table:
+    """A user's open table: its header, and the rows above and below it."""
+
     path: Path
     # The rows above the header.
     title: list[Record]
@@ -27,6 +29,7 @@ class Table:
     rows: Iterator[Record]
 
     def place_of(self, column: str) -> int:
+        """Return the index of the one column with this name, whatever its case and spacing."""
         places = [i for i, name in enumerate(self.header) if fold(name) == fold(column)]
         if len(places) != 1:
             count = "more than one" if places else "no"
@@ -34,17 +37,16 @@ class Table:
         return places[0]
 
     def list_columns(self) -> str:
+        """Return a sentence that names the columns, for an error message."""
         return f"Its columns are: {', '.join(repr(name[:40]) for name in self.header)}."
-
-
-def fold(name: str) -> str:
-    """Names and labels match whatever their case, spacing and Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
 
 
 @contextmanager
 def open_table(path: Path, likely_names: Collection[str]) -> Iterator[Table]:
-    """The header is the early row with the most `likely_names`, or the first that is no title."""
+    """Open a file as a `Table`, whose rows can be read until the block ends.
+
+    The header is the early row with the most `likely_names`, or the first that is no title.
+    """
     with closing(read_records(path)) as records:
         early = list(islice(records, _HEADER_WITHIN))
         names = {fold(name) for name in likely_names}
@@ -75,12 +77,17 @@ def _widen(records: Iterable[Record], width: int, path: Path) -> Iterator[Record
         yield Record(number, cells[:width] + [""] * (width - len(cells)), values)
 
 
+def fold(name: str) -> str:
+    """Return a name or label in a form that matches whatever its case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
+
+
 def as_inert_cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    """Return `text`, after an apostrophe if a spreadsheet would otherwise run it as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def write_sheet(path: Path, rows: Iterable[Sequence[str]]) -> None:
-    """CSV with the byte order mark that Excel needs to read UTF-8."""
+    """Write `rows` as CSV, with the byte order mark that Excel needs to read UTF-8."""
     with atomic_file(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows(rows)

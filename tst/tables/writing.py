@@ -1,4 +1,4 @@
-"""Writes rows one at a time, as CSV, TSV, JSON Lines or xlsx."""
+"""Writes a user's table with columns added, a row at a time, as CSV, TSV, JSON Lines or xlsx."""
 
 import csv
 import json
@@ -19,6 +19,7 @@ class Extended(NamedTuple):
 def write_delimited(
     file: IO[str], table: Table, names: list[str], rows: Iterable[Extended], delimiter: str
 ) -> None:
+    """Write the table's title, its header with `names` added, and `rows`, as CSV or TSV."""
     writer = csv.writer(file, delimiter=delimiter)
     writer.writerows([*(record.cells for record in table.title), [*table.header, *names]])
     for record, added in rows:
@@ -29,6 +30,7 @@ def write_delimited(
 def write_json_lines(
     file: IO[str], table: Table, names: list[str], rows: Iterable[Extended]
 ) -> None:
+    """Write each row as a JSON object, with its added cells under the keys `names`."""
     for record, added in rows:
         is_object = isinstance(record.values, dict)
         fields = record.values if is_object else dict(zip(table.header, record.cells, strict=True))
@@ -39,6 +41,7 @@ def write_json_lines(
 def write_workbook(
     file: IO[bytes], table: Table, names: list[str], rows: Iterable[Extended]
 ) -> None:
+    """Write the table's title, its header with `names` added, and `rows`, as one xlsx sheet."""
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE

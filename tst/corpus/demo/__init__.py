@@ -1,1 +1,1 @@
-"""The synthetic demo corpus."""
+"""Generates the demo corpus, which is synthetic and so needs no download."""

@@ -22,12 +22,11 @@ _ARTICLE_BEFORE_VOWEL = re.compile(r"\ba (?=(?!use|uni)[aeiou]|honest)")
 Options = dict[str, list[str]]
 
 
-def read_patterns() -> list[str]:
-    return [line for line in read_lines(_HERE / "patterns.txt") if line and line[0] != "#"]
-
-
 def generate_demo() -> dict[str, list[str]]:
-    """File name -> lines. No sentence, and no reference, stands in two places."""
+    """Return the lines of each of the demo's files, by the file's name.
+
+    No sentence, and no reference, stands in two places.
+    """
     reviews = _reviews(random.Random(_SEED))
     files: dict[str, list[str]] = {}
     seen: set[str] = set()
@@ -46,6 +45,11 @@ def generate_demo() -> dict[str, list[str]]:
                     rows.append(row)
             files |= {f"{name}.{style}": [row[i] for row in rows] for i, name in enumerate(names)}
     return files
+
+
+def read_patterns() -> list[str]:
+    """Return the sentence patterns of `patterns.txt`, without its comments and empty lines."""
+    return [line for line in read_lines(_HERE / "patterns.txt") if line and line[0] != "#"]
 
 
 def _reviews(chance: random.Random) -> Iterator[tuple[str, Options, Options]]:
