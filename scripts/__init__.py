@@ -1,1 +1,1 @@
-"""What the Makefile runs besides DVC."""
+"""Holds the scripts that the Makefile runs besides DVC."""

@@ -12,6 +12,7 @@ from tst.workflow.params import Params
 
 
 def set_experiment(dataset: str, profile: str, methods: Sequence[str] = ()) -> None:
+    """Write the values that are not empty into params.yaml, if the result is valid."""
     params, text = read_yaml(PARAMS), read_text(PARAMS)
     if dataset:
         params["datasets"] = [dataset]

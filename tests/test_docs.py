@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests import plugin
 from tst.corpus.catalog import dataset_names
 from tst.storage.digests import ROOT
 from tst.storage.files import read_json
@@ -34,3 +35,10 @@ def test_a_table_headed_by_a_dataset_holds_its_committed_scores(page):
                 scores = summary[system]
                 assert cells == [f"{scores[m]:.1f}" if m in scores else "" for m in metrics]
     assert "yelp-small" in checked
+
+
+def test_the_worked_example_is_the_plugin_that_the_tests_run():
+    page = (ROOT / "docs/adding-a-method.md").read_text()
+    assert f"```python\n{(plugin.EXAMPLE / 'tst_sign_off.py').read_text()}```" in page
+    entry_point = re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]
+    assert entry_point in (plugin.EXAMPLE / "pyproject.toml").read_text()

@@ -7,7 +7,7 @@ from tst.corpus.benchmark import Benchmark, Direction, read_benchmark, write_tra
 from tst.corpus.splits import SPLITS, write_split
 from tst.errors import TstError
 from tst.evaluation.comparison import assess_judges, compare, real_test_text
-from tst.evaluation.fasttext_judge import train_judges
+from tst.evaluation.fasttext_judge import train_judge
 from tst.evaluation.judges import Judges
 from tst.evaluation.metrics import LIGHT_METRICS, METRICS, Scorer
 from tst.evaluation.outputs import between_copy_and_reference, read_systems
@@ -36,7 +36,7 @@ def train_all(folder, corpus, bert, gpt2):
     for kind, (_, tuning) in settings.tunings().items():
         budget = Budget(tuning, ("steps",), JUDGE)
         tune_judge(kind, folder / "text", budget, folder / "work", folder / "judges" / kind)
-    train_judges(folder / "text", FastTextSettings(buckets=100), folder / "judges" / FASTTEXT)
+    train_judge(folder / "text", FastTextSettings(buckets=100), folder / "judges" / FASTTEXT)
     return Judges(settings, False, (folder / "judges").joinpath)
 
 
@@ -161,7 +161,7 @@ def test_no_text_of_a_private_corpus_goes_where_git_keeps_it(tmp_path, monkeypat
 
 
 def test_the_authors_b_gst_outputs_get_their_known_scores(yelp_small, published, tmp_path):
-    train_judges(yelp_small / "text", FastTextSettings(), tmp_path / FASTTEXT)
+    train_judge(yelp_small / "text", FastTextSettings(), tmp_path / FASTTEXT)
     scorer = Scorer(Judges(NeuralJudgeSettings(), True, tmp_path.joinpath), LIGHT_METRICS)
     rewrites = [
         Rewrites(one, read_lines(one.output_file(published / "yelp", "b-gst")))

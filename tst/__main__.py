@@ -1,4 +1,4 @@
-"""`python -m tst`."""
+"""Lets `python -m tst` run the `tst` command."""
 
 from tst.cli.main import main
 

@@ -28,6 +28,7 @@ class Settings(BaseModel):
 
 
 def describe_unknown(kind: str, name: object, choices: Iterable[str]) -> str:
+    """Return the message for a name that is not among `choices`."""
     listed = ", ".join(choices)
     return f"unknown {kind} {name!r}; " + (f"choose from: {listed}" if listed else "none is taken")
 

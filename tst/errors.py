@@ -1,4 +1,4 @@
-"""The error that front ends show without a traceback."""
+"""Defines the error that front ends show without a traceback."""
 
 
 class TstError(Exception):

@@ -21,7 +21,7 @@ def has_ended(process: psutil.Process) -> bool:
 
 @contextmanager
 def stopping_on(find_fault: Callable[[], str | None]) -> Iterator[None]:
-    """A stop is as abrupt as a kill, which every write is made to survive."""
+    """End the process once `find_fault` names one, as abruptly as a kill. Writes survive that."""
     finished = threading.Event()
 
     def check() -> None:

@@ -22,10 +22,18 @@ _LABEL = "__label__"
 _MIN_UPDATES = 20_000
 
 
-def train_judges(text: Path, settings: FastTextSettings, out: Path) -> None:
+def train_judge(
+    text: Path, settings: FastTextSettings, out: Path, may_raise_epochs: bool = True
+) -> None:
     """Train the fastText judge on the training split in `text`, and save it in `out`."""
     train = in_canonical_order(read_split(text, "train"), split_form)
     manifest = Manifest(FASTTEXT, list(train), settings.model_dump(), digest_folder(text))
+    lines = sum(map(len, train.values()))
+    if may_raise_epochs and (enough := math.ceil(_MIN_UPDATES / lines)) > settings.epochs:
+        print(
+            f"{FASTTEXT}: {enough:,} epochs, since {settings.epochs} are few for {lines:,} lines."
+        )
+        settings = settings.model_copy(update={"epochs": enough})
     with write_model(out, manifest) as folder:
         train_fasttext(train, settings, folder)
 
@@ -39,13 +47,6 @@ def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, fold
         f"{_LABEL}{number} {line}" for number, group in enumerate(train.values()) for line in group
     ]
     random.Random(SEED).shuffle(lines)
-    epochs, enough = settings.epochs, math.ceil(_MIN_UPDATES / len(lines))
-    # Only the default gives way. A user's own number holds.
-    if epochs == FastTextSettings().epochs < enough:
-        print(
-            f"{FASTTEXT}: {enough:,} epochs, since {epochs} are too few for {len(lines):,} lines."
-        )
-        epochs = enough
     with tempfile.TemporaryDirectory() as scratch:
         write_lines(Path(scratch, "train.txt"), lines)
         model = fasttext.train_supervised(
@@ -53,7 +54,7 @@ def train_fasttext(train: dict[str, list[str]], settings: FastTextSettings, fold
             dim=settings.dimensions,
             wordNgrams=settings.word_ngrams,
             bucket=settings.buckets,
-            epoch=epochs,
+            epoch=settings.epochs,
             lr=settings.learning_rate,
             thread=1,  # more would race, and the judge would differ from run to run
             verbose=0,

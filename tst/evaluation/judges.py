@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tst.corpus.benchmark import SENTIMENTS
 from tst.corpus.splits import Splits, write_split
 from tst.errors import TstError
-from tst.evaluation.fasttext_judge import FastTextJudge, train_judges
+from tst.evaluation.fasttext_judge import FastTextJudge, train_judge
 from tst.evaluation.settings import (
     FASTTEXT,
     FLUENCY,
@@ -117,7 +117,7 @@ def cached_trainer(
 
 def _train(kind: str, text: Path, settings: NeuralJudgeSettings, out: Path) -> None:
     if kind == FASTTEXT:
-        train_judges(text, FastTextSettings(), out)
+        train_judge(text, FastTextSettings(), out)
     else:
         from tst.evaluation.tuning import tune_judge
 

@@ -124,7 +124,7 @@ def markdown_examples(examples: pd.DataFrame, title: str) -> str:
     sections = [f"# {title}\n\nThe lines are evenly spaced, not picked.\n"]
     for (direction, line), texts in examples.groupby(["direction", "line"], sort=False):
         rows = [
-            f"| {name} | {_escape(text)} |\n"
+            f"| {_escape(name)} | {_escape(text)} |\n"
             for name, text in zip(texts["name"], texts["text"], strict=True)
         ]
         # The source comes first, and heads the table.

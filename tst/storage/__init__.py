@@ -1,1 +1,1 @@
-"""Files that are whole or absent."""
+"""Keeps files and model folders whole, and tells by hashes when they have changed."""

@@ -1,4 +1,4 @@
-"""The folder that keeps downloads, judges and their verdicts between runs."""
+"""Keeps downloads, judges and their verdicts between runs, in the user's cache folder."""
 
 import json
 import os
@@ -25,7 +25,7 @@ def cache_folder() -> Path:
 def remembered(
     owner: object, keys: Sequence[str], compute: Callable[[list[str]], Sequence[Numbers]]
 ) -> list[Numbers]:
-    """One result per key, computed only if new. `owner` is all else that the results depend on."""
+    """Return one result per key, computed only if new. `owner` is all else that they depend on."""
     path = cache_folder() / "verdicts" / f"{digest_value(owner)[:24]}.sqlite"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Hashes of files, folders, settings and source code, which tell when work must be done again."""
+"""Hashes files, folders, settings and source code, to tell when work must be done again."""
 
 import ast
 import hashlib
@@ -34,6 +34,7 @@ def digest_file(path: Path) -> str:
 
 
 def digest_files_in(folder: Path) -> dict[str, str]:
+    """Return each file's SHA-256, by its path inside `folder`."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): digest_file(path) for path in paths}
 
@@ -43,6 +44,7 @@ def digest_folder(folder: Path) -> str:
 
 
 def digest_value(value: Any) -> str:
+    """Return the SHA-256 of anything that JSON can hold, whatever the order of its keys."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""Atomic writes: a reader finds the old content or the new, never a part."""
+"""Reads and writes our own files. A reader finds the old content or the new, never a part."""
 
 import csv
 import glob
@@ -106,7 +106,7 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 
 
 def read_lines(path: Path) -> list[str]:
-    """Keep empty lines, and break at line feeds only, so that files stay aligned."""
+    """Return a file's lines. Empty ones stay and only line feeds break, so files stay aligned."""
     text = read_text(path)
     lines = text.removesuffix("\n").split("\n") if text else []
     return [line.removesuffix("\r") for line in lines]
@@ -124,6 +124,7 @@ def read_json(path: Path) -> Any:
 
 
 def write_csv(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
+    """Write `rows` under every key that any of them has."""
     columns = list(dict.fromkeys(column for row in rows for column in row))
     with atomic_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, columns, lineterminator="\n")

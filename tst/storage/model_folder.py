@@ -1,4 +1,4 @@
-"""The model folder format: `model.json` beside safetensors, JSON and plain text."""
+"""Reads and writes model folders: `model.json` beside safetensors, JSON and plain text."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +17,8 @@ FORMAT_VERSION = 1
 
 @dataclass
 class Manifest:
+    """What `model.json` says of a model or a part. docs/model-folders.md explains the fields."""
+
     kind: str
     styles: list[str]
     settings: dict[str, Any] = field(default_factory=dict)
@@ -67,6 +69,7 @@ def _read_own_manifest(folder: Path) -> dict[str, Any]:
 
 
 def check_replaceable(folder: Path) -> None:
+    """Raise a TstError if writing a model to `folder` would lose any other file."""
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     own = {MANIFEST, *_read_own_manifest(folder).get("files", ())}

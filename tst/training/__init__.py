@@ -1,1 +1,1 @@
-"""The one training loop."""
+"""Trains any network with one loop, on whatever hardware was asked for."""

@@ -1,4 +1,4 @@
-"""Batches of similar length, so that little arithmetic goes to padding."""
+"""Makes batches of similar length, so that little arithmetic goes to padding."""
 
 from collections.abc import Iterator, Sequence
 
@@ -55,7 +55,7 @@ class BalancedBatches:
 
 
 def batches_by_length(lengths: Sequence[int], max_tokens: int) -> Iterator[list[int]]:
-    """Every index once, in batches of a single length: for inference without padding."""
+    """Yield every index once, in batches of a single length, for inference without padding."""
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         length = lengths[index]
@@ -68,5 +68,6 @@ def batches_by_length(lengths: Sequence[int], max_tokens: int) -> Iterator[list[
 
 
 def pad(rows: Sequence[Sequence[int]], value: int, device: torch.device) -> torch.Tensor:
+    """Return `rows` as one tensor (row, position), filled out on the right with `value`."""
     width = max(map(len, rows))
     return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows], device=device)

@@ -1,4 +1,4 @@
-"""The state of an unfinished run, as safetensors. The last two checkpoints are kept."""
+"""Saves and restores an unfinished run, as safetensors. The last two checkpoints are kept."""
 
 import json
 import logging
@@ -28,6 +28,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass
 class Progress:
+    """How far a run has come, and how it has scored."""
+
     step: int = 0
     seconds: float = 0.0
     curve: list[dict[str, float]] = field(default_factory=list)
@@ -38,12 +40,14 @@ class Progress:
 
 @dataclass
 class Checkpoint:
+    """A run's progress, with its weights and its optimisers' state in named groups."""
+
     progress: Progress
     groups: dict[str, Tensors]
 
 
 def checkpoint_folder(root: Path, kind: str, *made_from: object) -> Path:
-    """A change to anything that the weights depend on leads to another folder."""
+    """Return a run's folder. A change to anything that the weights depend on gives another."""
     return root / f"{kind}-{digest_value([*made_from, choose_device().type, rank_count()])[:16]}"
 
 
@@ -85,6 +89,7 @@ def read_progress(folder: Path) -> Progress:
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:
+    """Return the last whole checkpoint in `folder`, or an empty one at step 0."""
     checkpoint = Checkpoint(read_progress(folder), {})
     if state := _open_last_good(folder):
         for key in list(state.keys()):

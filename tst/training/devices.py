@@ -12,11 +12,13 @@ _log = logging.getLogger(__name__)
 
 
 def choose_device() -> torch.device:
+    """Return the device of the hardware that is in use now."""
     return find_device(wanted_hardware.get())
 
 
 @cache
 def find_device(hardware: Hardware) -> torch.device:
+    """Return the device that `hardware` asks for, or raise a TstError if the machine lacks it."""
     name, processes, gpus = hardware.device, hardware.processes, torch.cuda.device_count()
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
@@ -36,7 +38,7 @@ def find_device(hardware: Hardware) -> torch.device:
 
 
 def multiplies_bfloat16(device: torch.device) -> bool:
-    """In hardware. Emulated, it is slower than float32."""
+    """Tell whether `device` has bfloat16 in hardware. Emulated, it is slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities()
@@ -45,11 +47,12 @@ def multiplies_bfloat16(device: torch.device) -> bool:
 
 
 def mixed_precision(device: torch.device, wanted: bool) -> torch.autocast:
+    """Return a context that multiplies in bfloat16, if that is wanted and `device` has it."""
     enabled = wanted and multiplies_bfloat16(device)
     return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
 
 
 def exact_logits(hidden: torch.Tensor, output_layer: torch.Tensor) -> torch.Tensor:
-    """Always in float32: GPT-2's logits lie near -100, where bfloat16 moves in steps of 0.5."""
+    """Return logits in float32. GPT-2's lie near -100, where bfloat16 moves in steps of 0.5."""
     with torch.autocast(hidden.device.type, enabled=False):
         return hidden.float() @ output_layer.T

@@ -1,4 +1,4 @@
-"""The hardware that the user asked for. `devices` finds out what the machine has."""
+"""Holds the hardware that the user asked for. `devices` finds out what the machine has."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +19,7 @@ class Hardware(Settings):
     processes: PositiveInt = 1
 
     def on(self, device: str | None) -> "Hardware":
+        """Return these settings with another device, if one is given."""
         if device is not None and device not in get_args(DeviceName):
             raise TstError(describe_unknown("device", device, get_args(DeviceName)))
         return self.model_copy(update={"device": device or self.device})
@@ -30,6 +31,7 @@ wanted_hardware = ContextVar("wanted_hardware", default=_DEFAULT)
 
 @contextmanager
 def using(hardware: Hardware) -> Iterator[None]:
+    """Run the networks of the block on `hardware`."""
     token = wanted_hardware.set(hardware)
     try:
         yield

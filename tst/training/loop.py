@@ -1,4 +1,4 @@
-"""The training loop: seeded, resumable, and ending on the weights that did best on dev."""
+"""Trains a network: seeded, resumable, and ending on the weights that did best on dev."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -28,19 +28,21 @@ class Task(Protocol):
     def network(self) -> nn.Module:
         """Every weight that training changes."""
 
-    def optimizers(self) -> Mapping[str, torch.optim.Optimizer]: ...
+    def optimizers(self) -> Mapping[str, torch.optim.Optimizer]:
+        """Return each optimiser, under the name that `losses` gives with its loss."""
 
     def losses(self, step: int) -> Iterator[tuple[str, torch.Tensor]]:
         """Yield an optimiser's name and a loss for it. Each update is made before the next."""
 
     def validate(self) -> dict[str, float]:
-        """Scores on dev, under names that begin with `dev_`."""
+        """Return scores on dev, under names that begin with `dev_`."""
 
     def merit(self, scores: dict[str, float]) -> float:
-        """How good those scores are. The highest wins."""
+        """Return how good those scores are. The highest wins."""
 
 
 def make_adamw(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    """Return an AdamW for the network's trainable weights, which decays no bias or norm."""
     trained = [weight for weight in network.parameters() if weight.requires_grad]
     groups = [
         {"params": [w for w in trained if w.ndim > 1], "weight_decay": schedule.weight_decay},
@@ -128,6 +130,7 @@ class Run:
         self.progress.step += 1
 
     def validate(self) -> dict[str, float]:
+        """Score dev, note it on the curve, and keep the weights if they are the best so far."""
         progress = self.progress
         self.network.eval()
         with torch.no_grad():

@@ -31,7 +31,7 @@ _CALL, _RESULT, _FAULT = "call.pickle", "result.pickle", "fault.txt"
 
 
 def data_parallel(step: Callable[P, T]) -> Callable[P, T]:
-    """`step` must write only under its arguments `out` and `checkpoint_root`."""
+    """Run `step` in every process. It must write only under `out` and `checkpoint_root`."""
 
     @wraps(step)
     def run(*arguments: P.args, **keywords: P.kwargs) -> T:

@@ -67,7 +67,7 @@ def _load(auto_class: Any, model: str | Path, **options: Any) -> Any:
 
 
 def for_inference(network: Network) -> Network:
-    """On its device, with weights laid out once for oneDNN where that is faster.
+    """Return `network` frozen on its device, laid out for oneDNN where that is faster.
 
     torch multiplies float32 through MKL, which lays them out anew for every batch, and leaves
     AVX-512 unused on AMD's processors.

@@ -1,4 +1,4 @@
-"""What the processes of a data-parallel run say to each other. A lone process is rank 0 of 1."""
+"""Lets the processes of a data-parallel run work together. A lone process is rank 0 of 1."""
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -17,7 +17,7 @@ _joined: list[Accelerator] = []
 
 
 def join() -> None:
-    """For a process that torchrun started."""
+    """Join the other processes that torchrun started."""
     is_cpu = choose_device().type == "cpu"
     group = InitProcessGroupKwargs(backend="gloo" if is_cpu else "nccl", timeout=_PATIENCE)
     _joined.append(Accelerator(cpu=is_cpu, kwargs_handlers=[group]))
@@ -38,11 +38,12 @@ def rank_count() -> int:
 
 
 def own_share(items: Sequence[T]) -> list[T]:
+    """Return this process's share of a batch."""
     return list(items[rank() :: rank_count()])
 
 
 def from_first_rank(compute: Callable[[], T]) -> T:
-    """Only the first rank computes, so all agree, and no other needs to see its files."""
+    """Return what the first rank computes, so that all agree and no other needs its files."""
     if rank_count() == 1:
         return compute()
     return cast(T, broadcast_object_list([None if rank() else compute()])[0])
@@ -51,7 +52,7 @@ def from_first_rank(compute: Callable[[], T]) -> T:
 def average_gradients(
     weights: Sequence[torch.Tensor], loss: torch.Tensor, batch_size: int
 ) -> torch.Tensor:
-    """Returns the whole batch's loss.
+    """Give every rank the whole batch's gradients, and return the whole batch's loss.
 
     DistributedDataParallel expects one forward pass per backward pass, through one module. The
     adversarial losses make many, through several.

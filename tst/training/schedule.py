@@ -1,4 +1,4 @@
-"""The budget and optimiser settings that every trainer shares."""
+"""Defines the budget and optimiser settings that every trainer shares."""
 
 from pydantic import Field, PositiveInt
 
@@ -6,6 +6,8 @@ from tst.config import Settings
 
 
 class Schedule(Settings):
+    """How long and how fast a network learns. docs/parameters.md explains each key."""
+
     steps: int = Field(gt=0)
     batch_size: int = Field(gt=0)
     learning_rate: float = Field(gt=0)
@@ -17,7 +19,7 @@ class Schedule(Settings):
     mixed_precision: bool = False
 
     def rate_factor(self, step: int) -> float:
-        """Linear warm-up, then linear decay towards zero. Steps count from zero."""
+        """Return the share of the peak rate at `step`, from zero: it rises, then falls linearly."""
         warmup_steps = int(self.warmup * self.steps)
         if step < warmup_steps:
             return (step + 1) / warmup_steps

@@ -87,9 +87,10 @@ SHARED = {
         "models/{}/fasttext-judge",
         stage="train_judges",
         needs=("text",),
-        builder="tst.evaluation.fasttext_judge:train_judges",
+        builder="tst.evaluation.fasttext_judge:train_judge",
         settings=lambda space: {
-            "settings": space.params.get(FastTextSettings, "judges", "fasttext")
+            "settings": space.params.get(FastTextSettings, "judges", "fasttext"),
+            "may_raise_epochs": not space.params.is_chosen("judges", "fasttext", "epochs"),
         },
     ),
     "neural-judges": Artefact(
