@@ -63,7 +63,10 @@ stages:
       cmd: python -m stages.build tune_judges ${item}
       deps: ["data/${item}/settings/tune_judges.json",
         "data/${item}/text", "data/${item}/traits.json",
-        tst/evaluation, tst/attributes/classifier.py, tst/attributes/classifier_training.py,
+        tst/evaluation/forms.py, tst/evaluation/neural_judges.py, tst/evaluation/perplexity.py,
+        tst/evaluation/rewrites.py, tst/evaluation/settings.py, tst/evaluation/tuning.py,
+        tst/attributes/classifier.py, tst/attributes/classifier_training.py,
+        tst/attributes/encoders.py,
         tst/corpus/benchmark.py, tst/corpus/splits.py, tst/text/tokens.py, tst/training]
       outs: ["models/${item}/neural-judges", "data/${item}/runs/tune_judges.json"]
 
@@ -104,7 +107,9 @@ stages:
       cmd: python -m stages.build delete ${item}
       deps: ["data/${item}/settings/delete.json",
         "data/${item}/tokens", "models/${item}/classifier", "models/${item}/markers",
-        tst/attributes, tst/corpus/splits.py, tst/text/tokens.py, tst/training]
+        tst/attributes/attention.py, tst/attributes/classifier.py, tst/attributes/deleters.py,
+        tst/attributes/deletion.py, tst/attributes/salience.py, tst/attributes/settings.py,
+        tst/corpus/splits.py, tst/text/tokens.py, tst/training]
       outs: ["data/${item}/head.json", "data/${item}/heads.csv", "models/${item}/deleter",
         "data/${item}/contents", "data/${item}/runs/delete.json"]
 

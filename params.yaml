@@ -276,9 +276,9 @@ profiles:
   quick:
     classifier:
       <<: *classifier
-      steps: 150
+      steps: 80
       learning_rate: 2e-4
-      validate_every: 50
+      validate_every: 40
       dev_sentences_per_style: 100
     language_model:
       <<: *language-model
@@ -287,9 +287,9 @@ profiles:
       validate_every: 50
       dev_sentences_per_style: 100
     head: {<<: *head, sentences_per_style: 30}
-    delete: {<<: *delete, rule: gamma, gamma: 0.2, sentences_per_style: 2000, min_confidence: 0.0}
+    delete: {<<: *delete, rule: gamma, gamma: 0.2, sentences_per_style: 1000, min_confidence: 0.0}
     index: {<<: *index}
-    probe: {sentences_per_style: 15, min_words: 1}
+    probe: {sentences_per_style: 10, min_words: 1}
     style-transformer:
       train:
         <<: *st-train
@@ -329,24 +329,24 @@ profiles:
     b-gst:
       train: &quick-gst
         <<: *gst-train
-        steps: 110
+        steps: 60
         batch_size: 16
         learning_rate: 6e-4
         warmup: 0.1
         validate_every: 30
-        dev_sentences_per_style: 24
-      transfer: {<<: *gst-transfer}
+        dev_sentences_per_style: 16
+      transfer: {<<: *gst-transfer, beams: 3}
       sweep: {gamma: [0.1, 0.5]}
     g-gst:
       train: {<<: [*quick-gst, *g-gst-train]}
-      transfer: {<<: *gst-transfer, attributes: {}}
+      transfer: {<<: *gst-transfer, beams: 3, attributes: {}}
       sweep: {gamma: [0.1, 0.5]}
     editor:
       train:
         <<: *editor-train
-        steps: 80
+        steps: 50
         batch_size: 32
-        validate_every: 40
+        validate_every: 25
         dev_sentences_per_style: 50
         ranking: {<<: *train-ranking}
         tagger_epochs: 2

@@ -1,5 +1,6 @@
 """Starts a stage's script: gives it its workspace, guards it, and records what it ran with."""
 
+import gc
 import logging
 import os
 import sys
@@ -23,6 +24,9 @@ from tst.workflow.params import Params
 from tst.workflow.workspace import Workspace
 
 PARAMS = Path("params.yaml")
+# torch and transformers make a million lasting objects. Searching those for garbage while they are
+# imported, and again at exit, would cost each stage over a second.
+_OBJECTS_PER_COLLECTION = 50_000
 
 
 class Stage(Workspace):
@@ -68,6 +72,7 @@ def plain_errors() -> Iterator[None]:
 def run(main: Callable[..., None], step: str = "", arguments: list[str] | None = None) -> None:
     """Call `main` with the Stage that the command line names, and with the step's parameters."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     with plain_errors():
         if len(arguments) not in (1, 2):
             raise TstError("Name a dataset, and for some steps a method. See dvc.yaml.")
@@ -75,6 +80,7 @@ def run(main: Callable[..., None], step: str = "", arguments: list[str] | None =
         name = f"{step}.{stage.method}" if stage.method else step
         with _under_dvc(stage, name):
             main(stage, **arguments_of(stage, name))
+    gc.freeze()
 
 
 @contextmanager

@@ -7,8 +7,8 @@ import torch
 
 from tests import toy
 from tst.attributes.language_model import LanguageModel
+from tst.methods.editor.declaration import Proofreading
 from tst.methods.editor.decoding import PrefixReader, Proofreader
-from tst.methods.editor.settings import Proofreading
 
 HAPPY = list(toy.CORPUS).index("happy")
 

@@ -44,7 +44,7 @@ def edited(key, value):
         ("datasets", "demo", "datasets: Input should be a valid list"),
         ("methods", ["bgst"], "methods: unknown method 'bgst'; choose from: copy, .*b-gst"),
         ("methods", ["copy", "copy"], "methods: 'copy' is listed twice"),
-        ("profile", "gpu", "profile: unknown profile 'gpu'; choose from: quick, cpu, paper"),
+        ("profile", "gpu", "profile: unknown profile 'gpu'; choose from: cpu, quick, paper"),
         ("profiles.cpu.b-gst.train.stepz", 5, "cpu.b-gst.train: unknown key 'stepz'; .*steps"),
         ("profiles.cpu.b-gst.train.steps", 0, "cpu.b-gst.train.steps: .*greater than 0"),
         ("profiles.cpu.g-gst.transfer.beams", 2.5, "g-gst.transfer.beams: .*integer"),

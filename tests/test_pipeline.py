@@ -164,7 +164,7 @@ def tiny_encoder(project):
     [
         ("datasets", ["yelb"], "unknown dataset 'yelb'; choose from: amazon"),
         ("methods", ["bgst"], "unknown method 'bgst'; choose from: copy"),
-        ("profile", "gpu", "unknown profile 'gpu'; choose from: quick"),
+        ("profile", "gpu", "unknown profile 'gpu'; choose from: cpu"),
     ],
 )
 def test_bad_params_fail_before_any_work(project, key, value, message):

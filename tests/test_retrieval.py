@@ -1,5 +1,6 @@
 import math
 import tracemalloc
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -9,8 +10,8 @@ from sklearn.preprocessing import normalize
 
 from tests import toy
 from tst.attributes.encoders import WordVectorEncoder
-from tst.attributes.retrieval import ENCODERS, Index, TfidfEncoder, build_index, nearest_rows
-from tst.attributes.settings import IndexSettings
+from tst.attributes.retrieval import Index, TfidfEncoder, build_index, nearest_rows
+from tst.attributes.settings import IndexSettings, Retriever
 from tst.errors import TstError
 
 
@@ -42,7 +43,7 @@ def test_tfidf_weighs_rare_words_more():
     assert vector.toarray()[0] == pytest.approx(np.array([rare, 1]) / math.hypot(rare, 1))
 
 
-@pytest.mark.parametrize("retriever", ENCODERS)
+@pytest.mark.parametrize("retriever", get_args(Retriever))
 def test_each_retriever_finds_the_same_content_in_the_target_style(
     artefacts, bert, tmp_path, retriever
 ):

@@ -49,7 +49,7 @@ def test_every_method_trains_and_spares_names_and_numbers(own_files, method):
         (["a b,x"] * 50, "", "50 texts, all 'x'"),
         ([f"a {n},{n % 2}" for n in range(41)], "", "at least 25 .*: 0 has 21, 1 has 20"),
         ([], "--method gst", "unknown method 'gst'"),
-        ([], "--profile fast", "unknown profile 'fast'; choose from: quick"),
+        ([], "--profile fast", "unknown profile 'fast'; choose from: cpu"),
         ([], "--seed -1", "seed must be between"),
         ([], "--set editor.train.stepz=5", "editor.train: unknown key 'stepz'; .*steps"),
         ([], "--set editr.train.steps=5", "Cannot set editr.train.steps: unknown key 'editr'"),
