@@ -5,9 +5,6 @@ methods: [copy, retrieve-only, template, style-transformer, ale, b-gst, g-gst, e
 seed: 0
 hardware: {device: auto, processes: 1}
 
-# `<<: *name` takes the keys of the block marked `&name`, and the keys beside it replace those.
-# Every nested block needs a `<<` of its own, or `dvc exp run -S` would change both copies.
-
 # Outside the profiles, so that every run on a dataset faces the same judges.
 judges:
   fasttext: {dimensions: 16, word_ngrams: 2, buckets: 200000, epochs: 5, learning_rate: 0.5}
@@ -15,7 +12,7 @@ judges:
     sentiment_model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
     sentence_encoder: sentence-transformers/all-mpnet-base-v2
     language_model: openai-community/gpt2
-    style_tuning: &style-judge
+    style_tuning:
       model: distilbert/distilbert-base-uncased
       max_tokens: 70
       dropout: 0.0
@@ -29,7 +26,20 @@ judges:
       max_gradient_norm: 1.0
       validate_every: 100
       dev_sentences_per_style: 200
-    fluency_tuning: {<<: *style-judge, model: openai-community/gpt2, steps: 80, learning_rate: 2e-4}
+    fluency_tuning:
+      model: openai-community/gpt2
+      max_tokens: 70
+      dropout: 0.0
+      freeze_embeddings: true
+      mixed_precision: true
+      steps: 80
+      batch_size: 32
+      learning_rate: 2e-4
+      warmup: 0.1
+      weight_decay: 0.01
+      max_gradient_norm: 1.0
+      validate_every: 100
+      dev_sentences_per_style: 200
 
 # A number that you put under `steps` holds on that corpus in every profile.
 # `cpu_steps` are our short budgets, which only the cpu profile reads.
@@ -37,62 +47,63 @@ corpora:
   demo:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: &unset
-      {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {sentence_encoder: sentence-transformers/all-MiniLM-L12-v2, fluency_tuning: null}
     against: copy
   yelp-small:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {<<: *unset}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: published/bart-ibt
   yelp:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {<<: *unset}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: published/bart-ibt
   amazon-small:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {<<: *unset}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     cpu_steps: {classifier: 800, b-gst: 160, g-gst: 160, editor: 300}
     judges: {fluency_tuning: null}
     against: published/b-gst
   amazon:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {<<: *unset}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: published/b-gst
   captions:
     own: null
     salience: {threshold: 5, markers_per_style: 3000}
-    steps: {<<: *unset}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     cpu_steps: {classifier: 500, b-gst: 200, g-gst: 200, editor: 400}
     judges: {fluency_tuning: null}
     against: published/b-gst
   political-small:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {<<: *unset}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     cpu_steps: {classifier: 800, b-gst: 120, g-gst: 120, editor: 300}
     judges: {fluency_tuning: null}
     against: published/b-gst
   political:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {<<: *unset}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: copy
   gender:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {<<: *unset}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
     judges: {}
     against: published/b-gst
 
+# `<<: *name` takes the keys of cpu's block `&name`, and the keys beside it replace those.
+# Every nested block needs a `<<` of its own, or `dvc exp run -S` would change both copies.
 profiles:
   # Real data on a laptop. The other profiles give only what differs from this one.
   cpu:
@@ -203,7 +214,7 @@ profiles:
         reencode: true
       sweep: &ale-sweep {rule: fixed, steps: 1, step_size: [0, 0.5, 2, 3, 4, 5]}
     b-gst:
-      train: &gst-train
+      train: &b-gst-train
         model: distilbert/distilgpt2
         max_tokens: 85
         dropout: 0.0
@@ -217,12 +228,27 @@ profiles:
         max_gradient_norm: 1.0
         validate_every: 150
         dev_sentences_per_style: 150
-      transfer: &gst-transfer {beams: 5, style_weight: 10, gamma: null}
-      sweep: &gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
+      transfer: &b-gst-transfer {beams: 5, style_weight: 10, gamma: null}
+      sweep: &b-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
     g-gst:
-      train: &g-gst-train {<<: *gst-train, same_style_noise: 0.05, other_style_noise: 0.05}
-      transfer: {<<: *gst-transfer, attributes: {}}
-      sweep: {<<: *gst-sweep}
+      train: &g-gst-train
+        model: distilbert/distilgpt2
+        max_tokens: 85
+        dropout: 0.0
+        freeze_embeddings: true
+        mixed_precision: true
+        steps: 900
+        batch_size: 32
+        learning_rate: 4e-4
+        warmup: 0.05
+        weight_decay: 0.01
+        max_gradient_norm: 1.0
+        validate_every: 150
+        dev_sentences_per_style: 150
+        same_style_noise: 0.05
+        other_style_noise: 0.05
+      transfer: &g-gst-transfer {beams: 5, style_weight: 10, gamma: null, attributes: {}}
+      sweep: &g-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
     editor:
       train: &editor-train
         model: google-t5/t5-small
@@ -276,9 +302,9 @@ profiles:
   quick:
     classifier:
       <<: *classifier
-      steps: 80
+      steps: 150
       learning_rate: 2e-4
-      validate_every: 40
+      validate_every: 50
       dev_sentences_per_style: 100
     language_model:
       <<: *language-model
@@ -327,26 +353,33 @@ profiles:
       transfer: {<<: *ale-transfer, step_size: 1.0, tries: 12, threshold: 0.1}
       sweep: {<<: *ale-sweep, step_size: [0, 2, 4, 6, 9, 12]}
     b-gst:
-      train: &quick-gst
-        <<: *gst-train
+      train:
+        <<: *b-gst-train
         steps: 60
         batch_size: 16
         learning_rate: 6e-4
         warmup: 0.1
         validate_every: 30
         dev_sentences_per_style: 16
-      transfer: {<<: *gst-transfer, beams: 3}
+      transfer: {<<: *b-gst-transfer, beams: 3}
       sweep: {gamma: [0.1, 0.5]}
     g-gst:
-      train: {<<: [*quick-gst, *g-gst-train]}
-      transfer: {<<: *gst-transfer, beams: 3, attributes: {}}
+      train:
+        <<: *g-gst-train
+        steps: 60
+        batch_size: 16
+        learning_rate: 6e-4
+        warmup: 0.1
+        validate_every: 30
+        dev_sentences_per_style: 16
+      transfer: {<<: *g-gst-transfer, beams: 3, attributes: {}}
       sweep: {gamma: [0.1, 0.5]}
     editor:
       train:
         <<: *editor-train
-        steps: 50
+        steps: 40
         batch_size: 32
-        validate_every: 25
+        validate_every: 40
         dev_sentences_per_style: 50
         ranking: {<<: *train-ranking}
         tagger_epochs: 2
@@ -429,8 +462,8 @@ profiles:
         {<<: *ale-transfer, rule: fixed, step_size: 5.0, tries: 6, threshold: 0.001, reencode: false}
       sweep: {<<: *ale-sweep}
     b-gst:
-      train: &paper-gst
-        <<: *gst-train
+      train:
+        <<: *b-gst-train
         model: openai-community/openai-gpt
         dropout: 0.1
         freeze_embeddings: false
@@ -439,12 +472,21 @@ profiles:
         warmup: 0.002
         validate_every: 1000
         dev_sentences_per_style: 2000
-      transfer: {<<: *gst-transfer, style_weight: null}
-      sweep: {<<: *gst-sweep}
+      transfer: {<<: *b-gst-transfer, style_weight: null}
+      sweep: {<<: *b-gst-sweep}
     g-gst:
-      train: {<<: [*paper-gst, *g-gst-train]}
-      transfer: {<<: *gst-transfer, style_weight: null, attributes: {}}
-      sweep: {<<: *gst-sweep}
+      train:
+        <<: *g-gst-train
+        model: openai-community/openai-gpt
+        dropout: 0.1
+        freeze_embeddings: false
+        steps: 14000
+        learning_rate: 6.25e-5
+        warmup: 0.002
+        validate_every: 1000
+        dev_sentences_per_style: 2000
+      transfer: {<<: *g-gst-transfer, style_weight: null, attributes: {}}
+      sweep: {<<: *g-gst-sweep}
     editor:
       train:
         <<: *editor-train

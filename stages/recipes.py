@@ -28,22 +28,17 @@ def shared_inputs(name: str) -> list[str]:
 
 def recipe_of(stage: Stage, name: str) -> dict[str, Any]:
     """Return the hashes of that stage's code and shared inputs, as they are now."""
+    functions = modules_of(*built_by(name))
     inputs = {needed: digest_path(stage.path(needed)) for needed in shared_inputs(name)}
-    return _code_of(name) | {"inputs": inputs}
+    return {"functions": functions, "code": digest_code(*functions), "inputs": inputs}
 
 
 def check_recipe(stage: Stage, name: str) -> None:
-    """Refuse to run code other than that which DVC will record."""
-    if not _code_of(name).items() <= read_json(stage.recipe_file(name)).items():
+    """Refuse to run with code or inputs other than those that DVC will record."""
+    if read_json(stage.recipe_file(name)) != recipe_of(stage, name):
         raise TstError(
-            f"The code of {stage.method} has changed since its recipe was written. Run "
-            f"dvc repro --force --single-item recipes@{stage.dataset}, and then dvc repro."
+            f"The code or inputs of {name} differ from its recipe. {stage.way_to_refresh}"
         )
-
-
-def _code_of(name: str) -> dict[str, Any]:
-    functions = modules_of(*built_by(name))
-    return {"functions": functions, "code": digest_code(*functions)}
 
 
 if __name__ == "__main__":

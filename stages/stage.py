@@ -37,6 +37,13 @@ class Stage(Workspace):
         self.method = method
         self._commit = describe_commit()
 
+    @property
+    def way_to_refresh(self) -> str:
+        return (
+            "Run plain dvc repro. If you changed a package outside plugins/, first run: "
+            f"dvc repro --force --single-item check@{self.dataset} recipes@{self.dataset}"
+        )
+
     def record_file(self, stage: str) -> Path:
         return self.data / "runs" / f"{stage}.json"
 
@@ -91,8 +98,7 @@ def _under_dvc(stage: Stage, name: str) -> Iterator[None]:
         return
     if read_json(settings_file(stage, name)) != stage_settings(stage, name):
         raise TstError(
-            f"{PARAMS} has changed for {known_as} since it was checked. Run dvc repro again, "
-            "without --single-item."
+            f"{PARAMS} has changed for {known_as} since it was checked. {stage.way_to_refresh}"
         )
     script = sys.modules["__main__"].__spec__
     modules = [*([script.name] if script else []), *modules_of(*built_by(name))]

@@ -38,8 +38,15 @@ shared = {"load": "other_methods:Scripted", "transfer_settings": Script}
 SCRIPTED = tst.Method(**shared, stronger=({"answer": "LOUD"},))
 PAIRED = tst.Method(**shared, train="other_methods:keep_pairs", trains_on=("pairs",))
 PEEKING = tst.Method(**shared, trains_on=("test",))
+DOTTED = tst.Method(load="other_methods.Scripted")
+
+class Unsaved(tst.Settings):
+    keep: tuple[str, ...] = ("a",)
+
+UNSAVED = tst.Method(**shared, train_settings=Unsaved)
 """
-POINTS = {name: f"other_methods:{name.upper()}" for name in ("scripted", "paired", "peeking")}
+NAMES = ["scripted", "paired", "peeking", "dotted", "unsaved"]
+POINTS = {name: f"other_methods:{name.upper()}" for name in NAMES}
 POINTS |= {"lost": "absent_module:X", "wrong": "other_methods:Script"}
 POINTS |= {"index": "other_methods:SCRIPTED", "editor": "absent_module:X"}
 
@@ -169,6 +176,8 @@ def test_pairs_reach_a_method_as_typed_and_no_text_is_in_two_splits(others):
         ("--method paired --pairs style,text", "at least 25 different, usable sources"),
         ("--method paired --pairs a,b --text-column a", "give either pairs, or a text column"),
         ("--method peeking", "unknown input 'test'; choose from: text, pairs"),
+        ("--method dotted", "gives 'other_methods.Scripted', which is no `module:name`"),
+        ("--method unsaved", "Unsaved may hold only JSON's types"),
         ("--method lost", "Cannot import the method lost from absent_module:X"),
         ("--method wrong", "which is no tst.Method"),
         ("--method index", "A method cannot be called index"),

@@ -124,3 +124,30 @@ def test_a_key_that_changes_nothing_is_reported():
 def test_a_mistyped_profile_is_not_made_by_setting_a_key_in_it():
     with pytest.raises(TstError, match="unknown profile 'qick'"):
         own_space(None, {"ale.train.steps": 5}, "qick")
+
+
+def test_a_copy_of_only_the_profiles_counts_as_a_whole_file(tmp_path):
+    write_json(tmp_path / "p.yaml", {"profiles": edited({IN_CPU: 5000})["profiles"]})
+    space = own_space(tmp_path / "p.yaml")
+    steps = [space.method_budget(name).resolve(name, 2000).steps for name in ("editor", "b-gst")]
+    assert steps == [125, 5000]
+
+
+def test_a_mistyped_block_of_a_whole_file_is_reported(tmp_path):
+    write_json(tmp_path / "p.yaml", edited({"hardwre.processes": 2, "profiles.cpu.Editor": {}}))
+    with pytest.warns(UserWarning, match=r"does not use hardwre, profiles.cpu.Editor\.$"):
+        own_space(tmp_path / "p.yaml").params.report_unused()
+
+
+def test_a_short_file_means_the_same_to_the_pipeline():
+    file = {"profile": "cpu", "profiles": {"cpu": {"b-gst": {"train": {"steps": 900}}}}}
+    space = Workspace(Params(file | {"corpora": {"captions": {"against": "copy"}}}), "captions")
+    gst, editor = (space.method_budget(name).settings for name in ("b-gst", "editor"))
+    assert (gst.steps, gst.mixed_precision, editor.steps) == (900, True, 400)
+
+
+def test_one_item_of_a_list_can_be_set():
+    space = own_space(None, {"editor.train.efforts.1.beams": 9})
+    assert [one.beams for one in space.method_budget("editor").settings.efforts] == [4, 9, 4]
+    with pytest.raises(TstError, match="efforts is a list, with items 0 to 2, not 3"):
+        own_space(None, {"editor.train.efforts.3.beams": 9})

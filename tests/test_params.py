@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from tst.config import read_yaml
 from tst.errors import TstError
 from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
 from tst.storage.digests import ROOT
+from tst.storage.files import write_lines
 from tst.workflow.checks import check_params
 from tst.workflow.params import DEFAULTS, Params, leaves
 from tst.workflow.workspace import Workspace
@@ -106,7 +108,9 @@ def test_the_defaults_are_the_projects_params():
     # `make` sets the others, and users add corpora.
     ours["corpora"] = {name: one for name, one in ours["corpora"].items() if not one.get("own")}
     for block in ("judges", "corpora", "profiles"):
-        assert ours[block] == defaults[block], "copy params.yaml to tst/workflow/defaults.yaml"
+        assert ours[block] == defaults[block], (
+            "if this is a new default, put it in defaults.yaml too"
+        )
 
 
 @pytest.mark.parametrize("bit", range(10))
@@ -164,3 +168,17 @@ def test_setting_the_experiment_changes_only_two_keys(tmp_path, monkeypatch, dat
     with pytest.raises(TstError, match="unknown dataset"):
         set_experiment("nowhere", "")
     assert path.read_text() == expected
+
+
+def test_an_edit_by_hand_reaches_no_other_corpus_method_or_judge(tmp_path):
+    """Only the profiles inherit, and each block from its namesake."""
+    lines, before = DEFAULTS.read_text().splitlines(), dict(leaves(read_yaml(DEFAULTS)))
+    # Every value becomes the number of its line, so that heirs show.
+    value = re.compile(r"(?<=: )(null|[\d.e-]+)(?=[,}]|$)")
+    write_lines(tmp_path / "p.yaml", [value.sub(str(-n), line) for n, line in enumerate(lines, 1)])
+    blocks = {}
+    for key, line in leaves(read_yaml(tmp_path / "p.yaml")):
+        if line != before[key]:
+            blocks.setdefault(line, set()).add(key[2:-1] if key[0] == "profiles" else key[:-1])
+    assert len(blocks) > 200
+    assert [names for names in blocks.values() if len(names) > 1] == []

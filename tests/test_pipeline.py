@@ -229,3 +229,9 @@ def test_a_clone_without_models_scores_the_same_and_trains_no_method(finished, t
     clone.set("judges.neural.fluency_tuning", None)
     clone.run("python -m scripts.score --dataset demo")
     assert read_json(clone.root / "models/demo/neural-judges/kinds.json") == ["style-judge"]
+
+
+def test_a_method_refuses_inputs_other_than_those_in_its_recipe(project):
+    write_lines(project.root / "data/demo/contents/counts.json", ["{}"])
+    printed = project.run("dvc repro --force --single-item train@demo-b-gst", succeeds=False)
+    assert "inputs of train.b-gst differ from its recipe" in printed

@@ -5,15 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tst.config import describe_unknown, parse, read_yaml
+from tst.config import describe_unknown, parse, read_yaml, resolve
 from tst.corpus.catalog import OwnSource
 from tst.errors import TstError
 from tst.methods.registry import known_methods
 from tst.storage.digests import ROOT
 from tst.storage.files import StrPath
 from tst.training.hardware import Hardware
-from tst.workflow.checks import SHARED_BLOCKS
-from tst.workflow.params import DEFAULTS, TOP_KEYS, Key, Params, is_whole, leaves
+from tst.workflow.params import DEFAULTS, SHARED_BLOCKS, TOP_KEYS, Key, Params, is_whole, leaves
 
 # The name under `corpora` of the file that `tst train` is given.
 CORPUS = "own"
@@ -60,6 +59,10 @@ class TrainParams(Params):
         known |= {key[1] for key in given if key[0] == "profiles" and len(key) > 1}
         if chosen not in known:
             raise TstError(describe_unknown("profile", chosen, sorted(known)))
+        # A mistyped block would be filled in under its right name.
+        self._given += [(name,) for name in whole if name not in TOP_KEYS]
+        blocks = resolve(dict, self.content, "profiles", chosen)
+        self._given += [("profiles", chosen, name) for name in blocks if name not in in_profiles]
 
     def report_unused(self) -> None:
         """Warn of the keys that the user gave, and that nothing has read."""

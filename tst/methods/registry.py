@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pkgutil import resolve_name
 
 from tst.config import describe_unknown
@@ -43,4 +44,15 @@ def find_method(name: str) -> Method:
         raise TstError(f"Cannot import the method {name} from {place}: {error}.") from error
     if not isinstance(method, Method):
         raise TstError(f"The method {name} is registered as {place}, which is no tst.Method.")
+    for function in filter(None, (method.train, method.load)):
+        module, colon, _ = function.partition(":")
+        if not (colon and _exists(module)):
+            raise TstError(f"The method {name} gives {function!r}, which is no `module:name`.")
     return method
+
+
+def _exists(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except (ImportError, ValueError):
+        return False

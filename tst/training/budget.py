@@ -44,7 +44,7 @@ class Budget(Generic[S]):
                 f"{trainer}: {lowered['steps']:,} steps, which is enough for {sentences:,} "
                 f"sentences. To keep {given['steps']:,}, set {self.origin} yourself."
             )
-        elif "steps" in given:
+        elif isinstance(given.get("steps"), int):
             print(f"{trainer}: {given['steps']:,} steps, from {self.origin}.")
         for key in sorted(lowered.keys() - {"steps"}):
             print(f"{trainer}: {key} is {lowered[key]:,} on this corpus, not {given[key]:,}.")

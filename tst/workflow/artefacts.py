@@ -14,6 +14,7 @@ from tst.errors import TstError
 from tst.evaluation.settings import FastTextSettings
 from tst.methods.interface import TRAINED
 from tst.methods.registry import find_method
+from tst.workflow.params import SHARED_BLOCKS
 
 if TYPE_CHECKING:
     from tst.workflow.workspace import Workspace
@@ -178,7 +179,7 @@ FOR_METHODS = (
 def artefacts_of(name: str) -> dict[str, Artefact]:
     """Return the rows of the method `name`: its weights, its model folder and its rewrites."""
     method, trained, model = find_method(name), f"{TRAINED}.{name}", f"model.{name}"
-    if name in (*SHARED, "language_model", "delete", "probe"):
+    if name in (*SHARED, *SHARED_BLOCKS):
         raise TstError(f"A method cannot be called {name}: a shared step or artefact is.")
     for needed in (*method.inputs, *method.parts):
         if needed not in FOR_METHODS:

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import Field, PositiveInt
 
-from tst.analysis.settings import ProbeSettings, Sweep
-from tst.attributes.settings import DeleteSettings, HeadSettings, IndexSettings, SalienceSettings
+from tst.analysis.settings import Sweep
+from tst.attributes.settings import IndexSettings, SalienceSettings
 from tst.config import Settings, describe_unknown, parse, resolve
 from tst.corpus.benchmark import PUBLISHED, reference_name
 from tst.corpus.catalog import Dataset, OwnSource, dataset_names
@@ -16,19 +16,10 @@ from tst.errors import TstError
 from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
 from tst.methods.registry import OUR_METHODS, find_method, known_methods
 from tst.training.hardware import Hardware
-from tst.training.schedule import FineTuning, LanguageSettings
 from tst.workflow.artefacts import artefacts_of
-from tst.workflow.params import Params
+from tst.workflow.params import SHARED_BLOCKS, Params
 from tst.workflow.workspace import Workspace
 
-SHARED_BLOCKS: dict[str, type[Settings]] = {
-    "classifier": FineTuning,
-    "language_model": LanguageSettings,
-    "head": HeadSettings,
-    "delete": DeleteSettings,
-    "index": IndexSettings,
-    "probe": ProbeSettings,
-}
 # DVC cannot depend on a path that a parameter gives per dataset, so it watches one folder.
 _OWN_CORPORA = Path("corpora")
 

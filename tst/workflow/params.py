@@ -4,7 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tst.config import read_yaml, resolve
+from tst.analysis.settings import ProbeSettings
+from tst.attributes.settings import DeleteSettings, HeadSettings, IndexSettings
+from tst.config import Settings, read_yaml, resolve
+from tst.errors import TstError
+from tst.training.schedule import FineTuning, LanguageSettings
 
 T = TypeVar("T")
 Key = tuple[str, ...]
@@ -12,6 +16,15 @@ Key = tuple[str, ...]
 # A copy of the project's params.yaml, which fills in whatever another file lacks.
 DEFAULTS = Path(__file__).with_name("defaults.yaml")
 TOP_KEYS = ("datasets", "profile", "methods", "seed", "hardware", "judges", "corpora", "profiles")
+# A profile's blocks, besides its methods'.
+SHARED_BLOCKS: dict[str, type[Settings]] = {
+    "classifier": FineTuning,
+    "language_model": LanguageSettings,
+    "head": HeadSettings,
+    "delete": DeleteSettings,
+    "index": IndexSettings,
+    "probe": ProbeSettings,
+}
 # The salience is Li et al.'s for their smallest corpus.
 _NEW_CORPUS = {
     "own": None,
@@ -27,19 +40,25 @@ _NEVER_FILLED = ("mixed_precision", "cpu_steps")
 class Params:
     """Every parameter: the user's where they gave one, and the default elsewhere.
 
-    `whole` is a whole params.yaml. A value there counts as chosen if it is not the default.
-    `changes` go on top of it, and each counts as chosen whatever its value.
+    Each of `changes` counts as chosen, and so does each value in a `file` of only a few keys. In a
+    whole file, which began as a copy of ours, only the values that are not the defaults do.
     """
 
-    def __init__(self, whole: Mapping[str, Any], changes: Mapping[Key, Any] | None = None) -> None:
+    def __init__(self, file: Mapping[str, Any], changes: Mapping[Key, Any] | None = None) -> None:
+        whole = file if is_whole(file) else {}
+        changes = ({} if whole else dict(leaves(file))) | dict(changes or {})
+        # An item of a list, such as `efforts.0.beams`, can be set only once the list is there.
+        in_lists = [key for key in changes if any(str(part).isdecimal() for part in key[2:])]
         given = _copy(whole)
-        for key, value in (changes or {}).items():
-            _put(given, key, value)
+        for key in [key for key in changes if key not in in_lists]:
+            _put(given, key, changes[key])
         defaults = _defaults_for(given)
         self.content: dict[str, Any] = _fill(given, defaults, (), _NEVER_FILLED if whole else ())
+        for key in in_lists:
+            _put(self.content, key, changes[key])
         known = dict(leaves(defaults))
         differing = {key for key, value in leaves(whole) if key not in known or known[key] != value}
-        self._chosen = differing | set(changes or ())
+        self._chosen = differing | set(changes)
         # What has been asked for, for the record of a run.
         self.read: dict[Key, Any] = {}
 
@@ -63,8 +82,13 @@ class Params:
 
 
 def is_whole(content: Mapping[str, Any]) -> bool:
-    """Tell a whole params.yaml from a file of only the keys that differ."""
-    return set(TOP_KEYS) - {"hardware"} <= set(content)
+    """Tell a copy of params.yaml, or of a whole profile, from a file of the keys that differ."""
+    profiles = content.get("profiles")
+    blocks = profiles.values() if isinstance(profiles, dict) else ()
+    has_whole_profile = any(
+        isinstance(one, dict) and set(one) >= set(SHARED_BLOCKS) for one in blocks
+    )
+    return has_whole_profile or set(content) >= set(TOP_KEYS) - {"hardware"}
 
 
 def leaves(block: Mapping[str, Any], place: Key = ()) -> Iterator[tuple[Key, Any]]:
@@ -97,12 +121,20 @@ def _fill(given: Any, default: Any, place: Key, never: tuple[str, ...]) -> Any:
     }
 
 
-def _put(block: dict[str, Any], key: Key, value: Any) -> None:
-    for part in key[:-1]:
-        if not isinstance(block.get(part), dict):
-            block[part] = {}
-        block = block[part]
-    block[key[-1]] = value
+def _put(block: Any, key: Key, value: Any) -> None:
+    for depth, part in enumerate(key, start=1):
+        place: str | int = part
+        if isinstance(block, list):
+            if not (str(part).isdecimal() and int(part) < len(block)):
+                listed = ".".join(key[: depth - 1])
+                raise TstError(f"{listed} is a list, with items 0 to {len(block) - 1}, not {part}.")
+            place = int(part)
+        if depth == len(key):
+            block[place] = value
+        else:
+            inner = block[place] if isinstance(block, list) else block.get(place)
+            block[place] = inner if isinstance(inner, dict | list) else {}
+            block = block[place]
 
 
 def _copy(value: Any) -> Any:

@@ -45,8 +45,11 @@ class Workspace:
     def method_block(self, kind: type[T], method: str, part: str) -> T:
         """Return a method's `train`, `transfer` or `sweep`. One that is left out is empty."""
         key = self._in_profile(method, part)
-        block = self.params.find(*key)
-        return parse(kind, {} if block is None else block, ".".join(key))
+        given = self.params.find(*key)
+        block = parse(kind, {} if given is None else given, ".".join(key))
+        if isinstance(block, Settings) and block.model_dump() != block.model_dump(mode="json"):
+            raise TstError(f"{kind.__name__} may hold only JSON's types, since a model saves it.")
+        return block
 
     @property
     def seed(self) -> int:
