@@ -30,7 +30,7 @@ def own_space(file=None, overrides=None, profile=None, seed=None):
     [
         ("cpu", {}, 160, SHORT),
         ("paper", {}, 14000, IN_PAPER),
-        ("quick", {}, 110, "profiles.quick.b-gst.train.steps"),
+        ("quick", {}, 60, "profiles.quick.b-gst.train.steps"),
         ("cpu", {IN_CPU: 5000}, 5000, IN_CPU),
         ("cpu", {SHORT: None}, 900, IN_CPU),
         ("cpu", {IN_CPU: 5000, SHORT: 70}, 70, SHORT),
@@ -104,7 +104,7 @@ def test_flags_come_before_set_and_set_before_the_file(tmp_path):
     spaces = own_space(file), own_space(file, {"seed": 2}), own_space(file, {"seed": 2}, "paper", 0)
     assert [space.seed for space in spaces] == [1, 2, 0]
     settings = [space.method_budget("b-gst").settings for space in spaces]
-    assert [(one.steps, one.warmup) for one in settings] == [(110, 0.5), (110, 0.5), (14000, 0.5)]
+    assert [(one.steps, one.warmup) for one in settings] == [(60, 0.5), (60, 0.5), (14000, 0.5)]
 
 
 def test_a_profile_of_your_own_starts_from_cpu(tmp_path):

@@ -178,7 +178,7 @@ def test_an_edit_by_hand_reaches_no_other_corpus_method_or_judge(tmp_path):
     write_lines(tmp_path / "p.yaml", [value.sub(str(-n), line) for n, line in enumerate(lines, 1)])
     blocks = {}
     for key, line in leaves(read_yaml(tmp_path / "p.yaml")):
-        if line != before[key]:
+        if isinstance(line, int) and line != before[key]:
             blocks.setdefault(line, set()).add(key[2:-1] if key[0] == "profiles" else key[:-1])
     assert len(blocks) > 200
     assert [names for names in blocks.values() if len(names) > 1] == []

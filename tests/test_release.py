@@ -138,8 +138,9 @@ def test_its_documented_calls_work(models, own_files):
 
 def test_its_documented_commands_work(models):
     write_lines(Path("in.csv"), ["id,said", "1,The coat was grim."])
-    options = "--to happy --from angry --strength 0.7 --attributes superb --text-column said"
-    assert tst(f"transfer {models}/g-gst in.csv {options} --out out.csv --device cpu").status == 0
+    options = "--to happy --from angry --strength 0.7 --text-column said"
+    assert tst(f"transfer {models}/g-gst in.csv {options} --attributes superb").status == 0
+    assert tst(f"transfer {models}/editor in.csv {options} --out out.csv --device cpu").status == 0
     header, row = read_lines(Path("out.csv"))
     assert header == "id,said,rewrite,probability,status"
     assert row.startswith("1,The coat was grim.,The coat was ") and row.endswith(",rewritten")

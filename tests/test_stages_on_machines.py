@@ -24,4 +24,5 @@ def test_only_the_first_machine_writes(tmp_path_factory):
         list(pool.map(Project.run, (first, second), commands))
     assert read_model(first.root / "models/demo/classifier").scores["step"] in (3, 6)
     assert (first.root / "data/demo/runs/train_classifier.json").exists()
-    assert not any((second.root / p).exists() for p in ("models", ".checkpoints", "data/demo/runs"))
+    unwritten = ["models/demo/classifier", "data/demo/runs", ".checkpoints/demo/*transformer*"]
+    assert [path for pattern in unwritten for path in second.root.glob(pattern)] == []

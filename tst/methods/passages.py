@@ -56,42 +56,42 @@ class PassageRewriter:
         A rewrite is kept only if the classifier prefers it, so accuracy rises with strength.
         `changes` replace transfer settings.
         """
-        by_text = [self._drafts(text) for text in texts]
-        drafts = [draft for group in by_text for draft in group]
-        verdicts = self._judge([draft.sentence.words for draft in drafts], target)
-        for draft, verdict in zip(drafts, verdicts, strict=True):
-            draft.probability, draft.has_style = verdict
+        by_text = [self._attempts(text) for text in texts]
+        attempts = [attempt for group in by_text for attempt in group]
+        verdicts = self._judge([attempt.sentence.words for attempt in attempts], target)
+        for attempt, verdict in zip(attempts, verdicts, strict=True):
+            attempt.probability, attempt.has_style = verdict
             # The user's word on the source style overrules the classifier's.
-            draft.has_style = draft.has_style if source is None else source == target
+            attempt.has_style = attempt.has_style if source is None else source == target
 
         for settings in self.model.settings_up_to(strength):
-            if waiting := [draft for draft in drafts if not draft.has_style]:
+            if waiting := [attempt for attempt in attempts if not attempt.has_style]:
                 rewriter = cast(WordRewriter, self.model.with_settings(settings | changes).rewriter)
-                words = [draft.sentence.words for draft in waiting]
+                words = [attempt.sentence.words for attempt in waiting]
                 rewrites = rewriter.rewrite_words(words, source, target)
                 self._improve(waiting, rewrites, target, strength)
         return [_assemble(text, group) for text, group in zip(texts, by_text, strict=True)]
 
-    def _drafts(self, text: str) -> list[_Attempt]:
+    def _attempts(self, text: str) -> list[_Attempt]:
         pieces = [piece for tokens in split_sentences(text) for piece in _in_pieces(tokens)]
         sentences = [Sentence.of(text, tokens, self._plain_words) for tokens in pieces]
         return [_Attempt(one, _as_typed(one)) for one in sentences if _has_letter(one.words)]
 
     def _improve(
-        self, drafts: list[_Attempt], rewrites: list[Words], target: str, strength: float
+        self, attempts: list[_Attempt], rewrites: list[Words], target: str, strength: float
     ) -> None:
         texts = [
-            apply_edits(draft.sentence, find_edits(draft.sentence, words))
-            for draft, words in zip(drafts, rewrites, strict=True)
+            apply_edits(attempt.sentence, find_edits(attempt.sentence, words))
+            for attempt, words in zip(attempts, rewrites, strict=True)
         ]
         read = [Sentence.of(text, tokenize(text), ()).words for text in texts]
         verdicts = self._judge(read, target)
-        for draft, text, words, verdict in zip(drafts, texts, read, verdicts, strict=True):
-            changed = 1 - SequenceMatcher(None, draft.sentence.words, words, False).ratio()
+        for attempt, text, words, verdict in zip(attempts, texts, read, verdicts, strict=True):
+            changed = 1 - SequenceMatcher(None, attempt.sentence.words, words, False).ratio()
             is_allowed = changed > 0 and (strength >= 0.5 or changed <= strength)
-            is_sound = _has_letter(words) and not is_loop(draft.sentence.words, words)
-            if is_allowed and is_sound and verdict[0] > draft.probability:
-                draft.text, (draft.probability, draft.has_style) = text, verdict
+            is_sound = _has_letter(words) and not is_loop(attempt.sentence.words, words)
+            if is_allowed and is_sound and verdict[0] > attempt.probability:
+                attempt.text, (attempt.probability, attempt.has_style) = text, verdict
 
     def _judge(self, sentences: list[Words], target: str) -> list[tuple[float, bool]]:
         """For each sentence, the target style's probability, and whether it is the likeliest."""
@@ -116,17 +116,17 @@ def _has_letter(words: Words) -> bool:
     return any(character.isalpha() for word in words for character in word)
 
 
-def _assemble(text: str, drafts: list[_Attempt]) -> Rewrite:
-    if not drafts:
+def _assemble(text: str, attempts: list[_Attempt]) -> Rewrite:
+    if not attempts:
         return Rewrite(text, None, "not rewritten")
     rewritten, end = "", 0
-    for draft in drafts:
-        rewritten += text[end : draft.sentence.tokens[0].start] + draft.text
-        end = draft.sentence.tokens[-1].end
+    for attempt in attempts:
+        rewritten += text[end : attempt.sentence.tokens[0].start] + attempt.text
+        end = attempt.sentence.tokens[-1].end
     rewritten += text[end:]
-    total = sum(draft.probability * len(draft.sentence.shown) for draft in drafts)
-    probability = total / sum(len(draft.sentence.shown) for draft in drafts)
+    total = sum(attempt.probability * len(attempt.sentence.shown) for attempt in attempts)
+    probability = total / sum(len(attempt.sentence.shown) for attempt in attempts)
     if rewritten != text:
         return Rewrite(rewritten, probability, "rewritten")
-    had_style = all(draft.has_style for draft in drafts)
+    had_style = all(attempt.has_style for attempt in attempts)
     return Rewrite(text, probability, "already in that style" if had_style else "not rewritten")

@@ -173,7 +173,8 @@ def _signature(results: Results) -> list[str]:
 
 def _short(number: float, sign: str = "") -> str:
     """An untrained model's perplexity can have any number of digits."""
-    return f"{number:{sign}.1f}" if abs(number) < 1e7 else f"{number:{sign}.1e}"
+    form = ".1f" if abs(number) < 1e4 else ".0f" if abs(number) < 1e5 else ".0e"
+    return f"{number:{sign}{form}}"
 
 
 def _escape(text: str) -> str:

@@ -24,7 +24,7 @@ from tst.workflow.workspace import Workspace
 _OWN_CORPORA = Path("corpora")
 
 
-class _Judges(Settings):
+class _JudgesBlock(Settings):
     fasttext: FastTextSettings
     neural: NeuralJudgeSettings
 
@@ -51,7 +51,7 @@ class _File(Settings):
     methods: list[str] = Field(min_length=1)
     seed: int = Field(ge=0, lt=2**32)
     hardware: Hardware
-    judges: _Judges
+    judges: _JudgesBlock
     corpora: dict[str, _CorpusBlock]
     profiles: dict[str, dict[str, Any]]
 

@@ -40,7 +40,7 @@ def choose(candidates: Sequence[Candidate], style_weight: float | None) -> Candi
     )
 
 
-class _Rewriter(WordRewriter):
+class _GstRewriter(WordRewriter):
     """What both methods share. They differ in their prompts, and in the attributes in them."""
 
     def __init__(self, folder: Path, settings: Decoding) -> None:
@@ -110,14 +110,14 @@ class _Rewriter(WordRewriter):
         return 0 < len(self._vocabulary.encode(words)) <= self._longest_sentence
 
 
-class BlindRewriter(_Rewriter):
+class BlindRewriter(_GstRewriter):
     """B-GST: the generator is told only the target style."""
 
     def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
         return self._vocabulary.blind_prompt(target, content)
 
 
-class GuidedRewriter(_Rewriter):
+class GuidedRewriter(_GstRewriter):
     """G-GST: the generator is given attributes, by the user or from the nearest sentence."""
 
     def __init__(self, folder: Path, settings: GuidedDecoding) -> None:
