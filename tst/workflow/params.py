@@ -123,7 +123,7 @@ def _fill(given: Any, default: Any, place: Key, never: tuple[str, ...]) -> Any:
 
 def _put(block: Any, key: Key, value: Any) -> None:
     for depth, part in enumerate(key, start=1):
-        place: str | int = part
+        place: Any = part
         if isinstance(block, list):
             if not (str(part).isdecimal() and int(part) < len(block)):
                 listed = ".".join(key[: depth - 1])
