@@ -239,15 +239,41 @@ metrics:
   - metrics/political-small/summary.json
   - metrics/amazon-small/summary.json
 
-# A folder of curves gives one plot for each trained model, of its last column.
 plots:
-  - plots/demo/curves: {x: step}
+  - plots/demo/curves/delete-transformer.csv: &losses
+      {x: step, y: [train_loss, dev_loss], y_label: loss}
+  - plots/demo/curves/style-transformer.csv: &scores
+      {x: step, y: [dev_accuracy, dev_self_bleu], y_label: score}
+  - plots/demo/curves/ale.csv: &autoencoder
+      {x: step, y: [train_autoencoder, dev_loss], y_label: loss}
+  - plots/demo/curves/b-gst.csv: *losses
+  - plots/demo/curves/g-gst.csv: *losses
+  - plots/demo/curves/editor.csv: *losses
   - plots/demo/accuracy-content.png
-  - plots/yelp-small/curves: {x: step}
+  - plots/demo/heads.png
+  - plots/yelp-small/curves/delete-transformer.csv: *losses
+  - plots/yelp-small/curves/style-transformer.csv: *scores
+  - plots/yelp-small/curves/ale.csv: *autoencoder
+  - plots/yelp-small/curves/b-gst.csv: *losses
+  - plots/yelp-small/curves/g-gst.csv: *losses
+  - plots/yelp-small/curves/editor.csv: *losses
   - plots/yelp-small/accuracy-content.png
-  - plots/captions/curves: {x: step}
+  - plots/yelp-small/heads.png
+  - plots/captions/curves/delete-transformer.csv: *losses
+  - plots/captions/curves/b-gst.csv: *losses
+  - plots/captions/curves/g-gst.csv: *losses
+  - plots/captions/curves/editor.csv: *losses
   - plots/captions/accuracy-content.png
-  - plots/political-small/curves: {x: step}
+  - plots/captions/heads.png
+  - plots/political-small/curves/delete-transformer.csv: *losses
+  - plots/political-small/curves/b-gst.csv: *losses
+  - plots/political-small/curves/g-gst.csv: *losses
+  - plots/political-small/curves/editor.csv: *losses
   - plots/political-small/accuracy-content.png
-  - plots/amazon-small/curves: {x: step}
+  - plots/political-small/heads.png
+  - plots/amazon-small/curves/delete-transformer.csv: *losses
+  - plots/amazon-small/curves/b-gst.csv: *losses
+  - plots/amazon-small/curves/g-gst.csv: *losses
+  - plots/amazon-small/curves/editor.csv: *losses
   - plots/amazon-small/accuracy-content.png
+  - plots/amazon-small/heads.png
