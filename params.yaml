@@ -379,7 +379,7 @@ profiles:
         <<: *editor-train
         steps: 40
         batch_size: 32
-        validate_every: 40
+        validate_every: 20
         dev_sentences_per_style: 50
         ranking: {<<: *train-ranking}
         tagger_epochs: 2
