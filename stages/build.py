@@ -8,15 +8,15 @@ from stages.recipes import check_recipe
 from stages.stage import Stage, run
 from tst.config import describe_unknown
 from tst.errors import TstError
-from tst.workflow.artefacts import SHARED, built_by, find_artefact
+from tst.workflow.artefacts import SHARED_STAGES, built_by, find_artefact
 from tst.workflow.building import build, note_built
 
 
 def main(step: str, stage: Stage) -> None:
     """Build alone, or as one of the processes that the user started with torchrun."""
-    name = f"{step}.{stage.method}" if stage.method else step
+    name = stage.name_of(step)
     if not (artefacts := built_by(name)):
-        steps = [*dict.fromkeys(row.stage for row in SHARED.values()), "train", "transfer"]
+        steps = [*SHARED_STAGES, "train", "transfer"]
         raise TstError(describe_unknown("step", step, steps))
     if stage.method and "DVC_STAGE" in os.environ:
         check_recipe(stage, name)

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from tst.analysis.settings import ProbeSettings
-from tst.workflow.artefacts import SHARED, built_by
+from tst.workflow.artefacts import SHARED_STAGES, built_by
 from tst.workflow.building import as_plain, settings_of
 from tst.workflow.workspace import Workspace
 
 
 def stage_names(space: Workspace) -> list[str]:
     """Return every stage after `check`. A method's are named like `train.ale`."""
-    shared = [*dict.fromkeys(row.stage for row in SHARED.values()), "assess_classifier", "recipes"]
+    shared = [*SHARED_STAGES, "assess_classifier", "recipes"]
     own = [f"{step}.{name}" for name in space.methods for step in ("train", "transfer", "probe")]
     return [*shared, *own, "collect", "evaluate", "report"]
 

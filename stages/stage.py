@@ -24,7 +24,7 @@ from tst.workflow.params import Params
 from tst.workflow.workspace import Workspace
 
 PARAMS = Path("params.yaml")
-# torch and transformers make a million lasting objects. Searching those for garbage while they are
+# torch and transformers make very many lasting objects. Searching those for garbage while they are
 # imported, and again at exit, would cost each stage over a second.
 _OBJECTS_PER_COLLECTION = 50_000
 
@@ -43,6 +43,10 @@ class Stage(Workspace):
             "Run plain dvc repro. If you changed a package outside plugins/, first run: "
             f"dvc repro --force --single-item check@{self.dataset} recipes@{self.dataset}"
         )
+
+    def name_of(self, step: str) -> str:
+        """Return a step's name for this method, such as `train.ale`, or else as it is."""
+        return f"{step}.{self.method}" if self.method else step
 
     def record_file(self, stage: str) -> Path:
         return self.data / "runs" / f"{stage}.json"
@@ -84,7 +88,7 @@ def run(main: Callable[..., None], step: str = "", arguments: list[str] | None =
         if len(arguments) not in (1, 2):
             raise TstError("Name a dataset, and for some steps a method. See dvc.yaml.")
         stage = Stage(*arguments)
-        name = f"{step}.{stage.method}" if stage.method else step
+        name = stage.name_of(step)
         with _under_dvc(stage, name):
             main(stage, **arguments_of(stage, name))
     gc.freeze()

@@ -23,7 +23,7 @@ from tst.methods.editor.spans import (
     places_of,
     spans_at,
 )
-from tst.methods.editor.training import EditPair, lessons_from
+from tst.methods.editor.tagger_training import EditPair, lessons_from
 from tst.methods.model import Model
 
 WORDS = st.lists(st.sampled_from("abc"), max_size=7)

@@ -4,7 +4,7 @@ Only values that are still our defaults are lowered for a small corpus. A user's
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from tst.config import Settings
@@ -34,7 +34,7 @@ class Budget(Generic[S]):
     adjustable: tuple[str, ...] = ()
     enough: Enough = PRETRAINED
     # The parameter that `steps` came from. Only for the log, so no stage reruns when it changes.
-    origin: str = field(default="its settings", compare=False)
+    origin: str = "its settings"
 
     def resolve(self, trainer: str, sentences: int) -> S:
         """Return the settings for so many training sentences, and print the reason for them."""

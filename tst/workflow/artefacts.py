@@ -161,6 +161,7 @@ SHARED = {
         networks="run",
     ),
 }
+SHARED_STAGES = tuple(dict.fromkeys(row.stage for row in SHARED.values()))
 # What a method may declare. The test set and the judges are not among them.
 FOR_METHODS = (
     "text",
