@@ -90,3 +90,9 @@ def test_alpha_agrees_with_nltk():
     triples = [(rater, n, x) for n, item in enumerate(items) for rater, x in enumerate(item)]
     assert agreement(items)["alpha"] == pytest.approx(AnnotationTask(triples).alpha(), abs=1e-3)
     assert agreement(["aa", "aa"]) == {"agreement": 100}
+
+
+def test_a_saved_tally_of_preferences_says_who_read(sheet, tmp_path):
+    fill(tmp_path / "1.csv", sheet, lambda _: {"overall": "A"})
+    assert "model-labelled" in tst("survey tally 1.csv --readers model --out saved.json").output
+    assert read_json(tmp_path / "saved.json")["overall"]["readers"] == "model"

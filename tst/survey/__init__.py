@@ -1,1 +1,1 @@
-"""Lets people compare two systems blind, as in Tables 2 and 3 of Sudhakar et al."""
+"""Has rewrites read blind: two systems side by side, or any number with a label for each."""

@@ -1,4 +1,4 @@
-"""Counts the preferences in raters' filled sheets, and how far the raters agree."""
+"""Counts the preferences in filled A/B sheets, and how far the raters agree."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from tst.errors import TstError
-from tst.storage.files import read_json
-from tst.survey.sheet import ITEM, KEY_FORMAT, KEY_VERSION, QUESTIONS
-from tst.tables.table import fold, open_table
+from tst.survey.answers import Form, read_answers
+from tst.survey.keys import ComparisonKey, read_key
+from tst.survey.sheet import QUESTIONS
 
 NEITHER = "neither"
-_ANSWERS = {"a": "A", "b": "B"} | dict.fromkeys([NEITHER, "n", "none"], NEITHER)
+_FORM = Form(QUESTIONS, {"a": "A", "b": "B"} | dict.fromkeys([NEITHER, "n", "none"], NEITHER))
 
 
 def tally(sheets: Sequence[Path], key_file: Path) -> dict[str, dict[str, Any]]:
@@ -19,23 +19,23 @@ def tally(sheets: Sequence[Path], key_file: Path) -> dict[str, dict[str, Any]]:
 
     With them come the numbers of answers given and missing, and the raters' `agreement`.
     """
-    key = _read_key(key_file)
-    if len({path.resolve() for path in sheets}) < len(sheets):
-        raise TstError("A sheet is listed twice, which would count its rater twice.")
-    raters = [_read_answers(path, key["items"]) for path in sheets]
+    key = read_key(key_file)
+    if not isinstance(key, ComparisonKey):
+        raise TstError(f"{key_file} is not the key to an A/B sheet.")
+    raters = read_answers(sheets, key.items, _FORM)
     table = {}
     for question in QUESTIONS:
         by_item = [
             [
-                sides.get(rater[item, question], NEITHER)
+                {"A": sides.A, "B": sides.B}.get(rater[item, question], NEITHER)
                 for rater in raters
                 if (item, question) in rater
             ]
-            for item, sides in key["items"].items()
+            for item, sides in key.items.items()
         ]
         counts = Counter(answer for answers in by_item for answer in answers)
         if total := counts.total():
-            choices = [*key["systems"], NEITHER]
+            choices = [*key.systems, NEITHER]
             table[question] = {
                 "preferred": {name: round(100 * counts[name] / total, 2) for name in choices},
                 "answers": total,
@@ -59,40 +59,6 @@ def agreement(items: Iterable[Sequence[str]]) -> dict[str, float]:
     if expected := _share_differing(overall):
         scores["alpha"] = round(1 - observed / expected, 3)
     return scores
-
-
-def _read_key(path: Path) -> dict[str, Any]:
-    key = read_json(path)
-    if not isinstance(key, dict) or key.get("format") != KEY_FORMAT:
-        raise TstError(f"{path} is not a key from tst survey make.")
-    if key["format_version"] > KEY_VERSION:
-        raise TstError(f"{path} was made by a newer version of tst. Upgrade tst.")
-    return key
-
-
-def _read_answers(path: Path, items: dict[str, Any]) -> dict[tuple[str, str], str]:
-    """Raters may sort the rows, leave cells empty, and save in any form."""
-    answers, seen = {}, set()
-    with open_table(path, [ITEM, *QUESTIONS]) as table:
-        places = [table.place_of(name) for name in (ITEM, *QUESTIONS)]
-        for number, cells, _ in table.rows:
-            item, *given = (fold(cells[place]) for place in places)
-            if not item and not any(given):
-                continue
-            if item not in items or item in seen:
-                fault = "is there twice" if item in seen else "is not in this key"
-                raise TstError(f"Row {number} of {path}: item {item!r} {fault}.")
-            seen.add(item)
-            for question, answer in zip(QUESTIONS, given, strict=True):
-                if answer in _ANSWERS:
-                    answers[item, question] = _ANSWERS[answer]
-                elif answer:
-                    raise TstError(
-                        f"Row {number} of {path}: {question} is {answer!r}, not A, B or neither."
-                    )
-    if not answers:
-        raise TstError(f"{path} holds no answer. Raters write A, B or neither in its last columns.")
-    return answers
 
 
 def _share_differing(answers: Counter[str]) -> float:
