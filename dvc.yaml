@@ -205,6 +205,7 @@ stages:
         - metrics/${item}/judges.json: *in_git
         - metrics/${item}/signature.json: *in_git
         - metrics/${item}/scoring.json: *in_git
+        - data/${item}/sentences.csv
       metrics:
         - metrics/${item}/summary.json: *in_git
 
@@ -219,6 +220,7 @@ stages:
         "metrics/${item}/outputs", "metrics/${item}/runs", "plots/${item}/curves",
         "plots/${item}/probes", "plots/${item}/heads.csv", "data/${item}/rewrites",
         "data/${item}/test", "data/${item}/published", "data/${item}/traits.json",
+        "data/${item}/sentences.csv",
         stages/evaluate.py, stages/report.py, tst/analysis, tst/attributes, tst/corpus,
         tst/evaluation, tst/report, tst/tables, tst/text, tst/training]
       outs:

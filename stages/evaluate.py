@@ -12,6 +12,7 @@ from tst.evaluation.judges import Judges
 from tst.evaluation.metrics import Scorer
 from tst.evaluation.outputs import Rows, between_copy_and_reference, read_systems
 from tst.evaluation.results import write_results
+from tst.evaluation.sentence_file import write_sentences
 from tst.evaluation.settings import FASTTEXT, NeuralJudgeSettings
 from tst.methods.registry import find_method
 from tst.storage.files import read_json
@@ -23,9 +24,12 @@ def main(
 ) -> None:
     wanted_hardware.set(Hardware().on(device))
     benchmark, scorer = read_benchmark(stage.path("test")), Scorer(open_judges(stage, settings))
-    results = compare(read_rows(stage, methods), benchmark, scorer, against)
+    rows = read_rows(stage, methods)
+    results = compare(rows, benchmark, scorer, against)
     results.judges = assess_judges(scorer, real_test_text(benchmark))
     write_results(stage.metrics, results)
+    # It holds corpus text, so it stays out of git.
+    write_sentences(stage.data / "sentences.csv", rows, results.sentences)
     stage.record(stage.metrics / "scoring.json")
 
 

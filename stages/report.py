@@ -17,6 +17,7 @@ from tst.analysis.outputs import (
 from tst.corpus.benchmark import PUBLISHED, Traits, read_traits
 from tst.evaluation.outputs import Rows
 from tst.evaluation.results import Results, read_results
+from tst.evaluation.sentence_file import read_sentences
 from tst.methods.registry import find_method
 from tst.report.analysis_plots import (
     plot_latents,
@@ -27,7 +28,13 @@ from tst.report.analysis_plots import (
 )
 from tst.report.page import render_page
 from tst.report.plots import plot_curves, plot_heads, plot_tradeoff, save_figure
-from tst.report.tables import as_markdown, headline_table, markdown_examples, markdown_table
+from tst.report.tables import (
+    as_markdown,
+    headline_table,
+    markdown_examples,
+    markdown_table,
+    without_test_against_copy,
+)
 from tst.storage.files import atomic_folder, read_json, write_json, write_text
 
 
@@ -35,6 +42,7 @@ def main(stage: Stage, methods: list[str]) -> None:
     traits, results = read_traits(stage.path("traits")), read_results(stage.metrics)
     corpus = f"{stage.dataset} (synthetic)" if traits.synthetic else stage.dataset
     rows = read_rows(stage, methods)
+    results.sentences = read_sentences(stage.data / "sentences.csv", rows)
     _write_table(results, corpus, traits.synthetic, stage.metrics / "table.md")
     write_times(stage.metrics)
     _draw_plots(results, corpus, stage.plots)
@@ -63,7 +71,7 @@ def _write_table(results: Results, corpus: str, is_synthetic: bool, out: Path) -
     sections = [f"# {corpus}\n"]
     if is_synthetic:
         sections.append("These scores are a health check, never a result.\n")
-    sections.append(as_markdown(results))
+    sections.append(as_markdown(without_test_against_copy(results)))
     for direction in results.directions["copy"]:
         rows = {system: scores[direction] for system, scores in results.directions.items()}
         sections += [f"## {direction}\n", markdown_table(rows)]

@@ -85,6 +85,16 @@ def test_one_sentence_given_for_every_source_shares_one_joint_score(judges):
     assert joint(SOURCES[:1]) > 0.5
 
 
+def test_the_sentences_joint_scores_average_to_the_systems(judges):
+    direction = Direction("angry", "happy", SOURCES, [])
+    rows = {"ours": [Rewrites(direction, [*FIRST[:3], ""])]}
+    scorer = Scorer(judges, ["joint", "perplexity"])
+    results = compare(rows, Benchmark([direction], False, False), scorer, None)
+    joint, perplexity = (results.sentences["ours"][name] for name in ("joint", "perplexity"))
+    assert sum(joint) / 4 == pytest.approx(results["ours"]["joint"], abs=0.006)
+    assert (joint[0] > 1, joint[3], perplexity[3]) == (True, 0, None)
+
+
 def test_fine_tuning_makes_the_corpus_likelier(scored):
     human = scored(FIRST, [FIRST])["human"]
     assert human["corpus_perplexity"] < 20 < 100 < human["perplexity"]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tst.corpus.benchmark import Direction
 from tst.evaluation.results import Results
 from tst.evaluation.rewrites import Rewrites
-from tst.report.page import mark_changes, render_page
+from tst.report.page import best_cells, deleted_words, mark_changes, render_page
 from tst.report.plots import plot_tradeoff
 from tst.report.tables import as_csv, as_latex, as_markdown, markdown_table
 
@@ -61,6 +61,46 @@ def test_table_and_plot_show_the_scores():
 )
 def test_changed_words_are_marked_and_spacing_is_no_change(output, pieces):
     assert mark_changes("i did n't like it .", output) == pieces
+
+
+@pytest.mark.parametrize(
+    ("output", "deleted"),
+    [
+        ("I didn't like it.", []),
+        ("i did like it .", ["n't"]),
+        ("i really do like it !", ["did n't", "."]),
+        ("oh i did n't", ["", "like it ."]),
+        ("", ["i did n't like it ."]),
+    ],
+)
+def test_each_change_names_the_words_that_it_deleted(output, deleted):
+    assert deleted_words("i did n't like it .", output) == deleted
+
+
+def test_the_best_of_each_column_is_among_the_systems():
+    table = {
+        "copy": [100, 5, 20, 100],
+        "a": [60.02, 40, 90, 1],
+        "b": [59.98, 50, 70, 2],
+        "human": [70, 80, 30, 0],
+        "a (sd)": [1, 1, 1, 1],
+    }
+    results, metrics = Results(), ["self_bleu", "joint", "perplexity", "unchanged"]
+    results.update({name: dict(zip(metrics, row, strict=True)) for name, row in table.items()})
+    tied = {("a", "self_bleu"), ("b", "self_bleu")}
+    assert best_cells(results) == tied | {("b", "joint"), ("b", "perplexity")}
+    del results["b"]
+    assert best_cells(results) == {("copy", "self_bleu"), ("a", "joint"), ("copy", "perplexity")}
+
+
+def test_the_page_has_daggers_unless_the_test_is_against_copy(results):
+    rows = {"copy": [Rewrites(Direction("a", "b", ["x"], []), ["x"])]}
+    page = render_page("toy", results, rows, plots=[])
+    assert "†" not in page
+    assert '<td data-value="81.26" class="best">' in page
+    assert as_markdown(results).count("†") == 2
+    results.significance["against"] = "other"
+    assert render_page("toy", results, rows, plots=[]).count("†") == 2
 
 
 @given(st.text(alphabet="an' t.é\n"), st.text(alphabet="an' t.é\n"))

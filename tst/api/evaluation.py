@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from tst.api.destinations import check_destination
 from tst.api.sentence_sets import CatalogSet, OwnSet, Texts
 from tst.config import describe_unknown
 from tst.corpus.benchmark import PUBLISHED, SENTIMENTS, Benchmark
@@ -21,6 +22,7 @@ from tst.evaluation.judges import Judges, cached_trainer
 from tst.evaluation.metrics import METRICS, Scorer
 from tst.evaluation.outputs import Rows, between_copy_and_reference
 from tst.evaluation.results import Results, summarise_seeds
+from tst.evaluation.sentence_file import write_sentences
 from tst.evaluation.settings import NeuralJudgeSettings
 from tst.report.page import render_page
 from tst.storage.files import StrPath, write_text
@@ -52,6 +54,7 @@ def evaluate(
     metrics: str | Sequence[str] | None = None,
     against: str | None = None,
     html: StrPath | None = None,
+    sentences: StrPath | None = None,
     device: str = "auto",
 ) -> Results:
     """Score `prefixes` on a `dataset`, or one `output` against its `source`.
@@ -63,12 +66,17 @@ def evaluate(
     systems = [prefixes] if isinstance(prefixes, str | os.PathLike) else list(prefixes)
     names_benchmark = bool(dataset or systems or published)
     names_own_text = any(one is not None for one in (source, output, to, data)) or references
+    sets = [references] if isinstance(references, str | os.PathLike) else references
+    if sentences is not None and Path(sentences).suffix.lower() != ".csv":
+        raise TstError(f"{sentences} should end in .csv.")
+    for path in (html, sentences):
+        if path is not None:
+            check_destination(Path(path), [source, output, *sets, data])
     # Trainers report on standard output, which a caller may be piping.
     with redirect_stdout(sys.stderr), using(Hardware().on(device)):
         if dataset and (systems or published) and not names_own_text:
             contest = _on_dataset(CatalogSet(dataset), systems, published, against)
         elif source is not None and output is not None and to and not names_benchmark:
-            sets = [references] if isinstance(references, str | os.PathLike) else references
             styles = read_labelled(Path(data), text_column, style_column) if data else None
             contest = _on_own_text(OwnSet.of(source, sets, to), output, styles)
         else:
@@ -82,6 +90,8 @@ def evaluate(
     if absent := [name for name in asked if name not in results.signature and metrics != "all"]:
         reasons = "; ".join(f"{name} {METRICS[name].needs}" for name in absent)
         warnings.warn(f"Left out: {reasons}.", stacklevel=2)
+    if sentences is not None:
+        write_sentences(Path(sentences), rows, results.sentences)
     if html is not None:
         write_text(Path(html), render_page(dataset or f"To {to}", results, rows, plots=[]))
     return results

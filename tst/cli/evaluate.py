@@ -45,10 +45,14 @@ def evaluate(
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page for browsing the rewrites.")
     ] = None,
+    sentences: Annotated[
+        Path | None, Option(metavar="FILE", help="Write each sentence's scores as CSV.")
+    ] = None,
     device: Device = None,
 ) -> None:
     """Score rewrites, on a benchmark or against your own sentences."""
     from tst.api import evaluation
+    from tst.api.destinations import check_destination
     from tst.evaluation.results import as_parts
     from tst.report.tables import FORMATS
     from tst.storage.files import write_json
@@ -57,6 +61,8 @@ def evaluate(
         # So that a slip cannot overwrite an input.
         if path and path.suffix != suffix:
             raise TstError(f"{path} should end in {suffix}.")
+    if details:
+        check_destination(details, [source, output, *(reference or ()), data])
     results = evaluation.evaluate(
         prefixes or (),
         dataset=dataset,
@@ -71,6 +77,7 @@ def evaluate(
         metrics=metrics,
         against=against,
         html=html,
+        sentences=sentences,
         device=device or "auto",
     )
     print(FORMATS["json" if as_json else table_format](results), end="")

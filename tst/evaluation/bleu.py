@@ -1,4 +1,4 @@
-"""Computes unsmoothed corpus BLEU-4, on text in the split form of `forms.py`."""
+"""Computes BLEU-4 of a corpus or a sentence, on text in the split form of `forms.py`."""
 
 from collections.abc import Sequence
 
@@ -25,6 +25,21 @@ def bleu_statistics(outputs: Sequence[str], references: Sequence[Sequence[str]])
 
 def bleu_from(totals: Statistics) -> float:
     """Return BLEU, from 0 to 100, given the column sums of `bleu_statistics`."""
+    return _bleu(totals, is_smoothed=False)
+
+
+def sentence_bleu_from(row: Statistics) -> float:
+    """Return one sentence's BLEU from its row of statistics, smoothed as sacrebleu does.
+
+    Unsmoothed, any sentence without a matching 4-gram would score 0.
+    """
+    return _bleu(row, is_smoothed=True)
+
+
+def _bleu(totals: Statistics, is_smoothed: bool) -> float:
     length, reference_length, *counts = totals.astype(int).tolist()
-    score = BLEU.compute_bleu(counts[:4], counts[4:], length, reference_length, "none")
+    method = "exp" if is_smoothed else "none"
+    score = BLEU.compute_bleu(
+        counts[:4], counts[4:], length, reference_length, method, effective_order=is_smoothed
+    )
     return float(score.score)

@@ -13,7 +13,7 @@ from tst.config import describe_unknown
 from tst.corpus.benchmark import Benchmark, Direction
 from tst.errors import TstError
 from tst.evaluation import bootstrap
-from tst.evaluation.metrics import METRICS, Scorer, aggregate
+from tst.evaluation.metrics import METRICS, Scorer, aggregate, sentence_values
 from tst.evaluation.results import Results
 from tst.evaluation.rewrites import Rewrites, Statistics
 from tst.storage.digests import digest_value
@@ -46,6 +46,7 @@ def compare(
             m: bootstrap.resample(by_metric[m], METRICS[m].aggregate) for m in scores
         }
         results.intervals[system] = {m: bootstrap.interval(resampled[system][m]) for m in scores}
+        results.sentences[system] = {m: _by_sentence(m, by_metric[m]) for m in scores}
     if against is not None:
         p_values = {
             system: {
@@ -100,6 +101,12 @@ def real_test_text(benchmark: Benchmark) -> dict[str, list[str]]:
         elif one.references:
             real[one.target] = one.references[0]
     return real
+
+
+def _by_sentence(metric: str, statistics: Statistics) -> list[float | None]:
+    # Two more decimals than a score has, so that their mean still rounds to it.
+    values = sentence_values(metric, statistics).round(4).tolist()
+    return [None if math.isnan(value) else value for value in values]
 
 
 def _exact(metric: str, measured: Mapping[str, Statistics]) -> float:

@@ -35,6 +35,14 @@ def gleu_from(totals: Statistics) -> float:
     return 100 * math.exp(brevity + np.log(hits / possible).mean())
 
 
+def sentence_gleu_from(row: Statistics) -> float:
+    """Return one sentence's GLEU from its row of statistics, where a count of 0 is taken as 1.
+
+    That is its authors' smoothing, but an output without a single hit still scores 0.
+    """
+    return gleu_from(row.clip(1) if row[2::2].any() else row)
+
+
 def _count(source: list[str], output: list[str], reference: list[str]) -> list[int]:
     """One sentence's row of `gleu_statistics`."""
     statistics = [len(output), len(reference)]

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tst.evaluation import joint, vader
-from tst.evaluation.bleu import bleu_from, bleu_statistics
+from tst.evaluation.bleu import bleu_from, bleu_statistics, sentence_bleu_from
 from tst.evaluation.forms import natural_form, split_form
-from tst.evaluation.gleu import gleu_from, gleu_statistics
+from tst.evaluation.gleu import gleu_from, gleu_statistics, sentence_gleu_from
 from tst.evaluation.judges import Judges
 from tst.evaluation.rewrites import Pooled, Rewrites, Statistics
 from tst.evaluation.settings import FASTTEXT, FLUENCY, STYLE, is_needed
@@ -35,6 +35,8 @@ class Metric(NamedTuple):
     needs_references: bool = False
     # Whether it saves work to be given every system's outputs at once.
     shares_work: bool = False
+    # From one sentence's statistics, where `aggregate` would be too harsh on so few.
+    smoothed: Callable[[Statistics], float] | None = None
 
 
 def _counted(values: Iterable[float]) -> Statistics:
@@ -91,6 +93,7 @@ METRICS = {
         lambda x, _: bleu_statistics(x.outputs, [x.sources]),
         bleu_from,
         lambda _: _describe_bleu("source"),
+        smoothed=sentence_bleu_from,
     ),
     "ref_bleu": Metric(
         lambda x, _: bleu_statistics(x.outputs, x.references),
@@ -98,6 +101,7 @@ METRICS = {
         lambda _: _describe_bleu("all-references"),
         needs=_REFERENCES,
         needs_references=True,
+        smoothed=sentence_bleu_from,
     ),
     "gleu": Metric(
         lambda x, _: gleu_statistics(x.sources, x.outputs, x.references[0]),
@@ -105,6 +109,7 @@ METRICS = {
         lambda _: "form:split|definition:2016|against:first-reference",
         needs=_REFERENCES,
         needs_references=True,
+        smoothed=sentence_gleu_from,
     ),
     "similarity": Metric(
         lambda x, judges: _counted(judges.similarity.cosines(x.sources, x.outputs)),
@@ -187,3 +192,12 @@ def aggregate(measured: Mapping[str, Statistics], rows: slice = slice(None)) -> 
     """Return each metric's rounded score over the sentences in `rows`, unless it is undefined."""
     scores = {name: METRICS[name].aggregate(one[rows].sum(0)) for name, one in measured.items()}
     return {name: round(score, 2) for name, score in scores.items() if not math.isnan(score)}
+
+
+def sentence_values(metric: str, statistics: Statistics) -> Statistics:
+    """Return each sentence's own score on the table's scale, as (sentence,). NaN is undefined.
+
+    BLEU and GLEU are smoothed. They and the perplexities do not average to the corpus's score.
+    """
+    score = METRICS[metric].smoothed or METRICS[metric].aggregate
+    return np.array([score(row) if row.any() else math.nan for row in statistics])

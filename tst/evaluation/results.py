@@ -8,7 +8,10 @@ from typing import Any
 
 from tst.storage.files import read_json, write_json
 
-# The attributes of `Results`, each of which has a file.
+# By system, then by metric: a score for each sentence, or None where it is undefined.
+SentenceScores = dict[str, dict[str, list[float | None]]]
+
+# The attributes of `Results` that have a JSON file each.
 _DETAILS = ("directions", "intervals", "significance", "judges", "signature")
 # The seed in a row's name, such as `-seed1`.
 _SEED = re.compile(r"(?:^|[-_./])seed[-_=]?\d+(?![^-_./])")
@@ -24,10 +27,16 @@ class Results(dict[str, dict[str, float]]):
         self.significance: dict[str, Any] = {"against": None, "p_values": {}}
         self.judges: dict[str, float] = {}
         self.signature: dict[str, str] = {}
+        self.sentences: SentenceScores = {}
+
+
+def is_deviation(system: str) -> bool:
+    """Tell whether a row holds the standard deviation over seeds, and so no scores."""
+    return system.endswith(" (sd)")
 
 
 def as_parts(results: Results) -> dict[str, Any]:
-    """Return the scores, as `summary`, and each attribute, by the name of its result file."""
+    """Return the scores, as `summary`, and their details, by the name of its result file."""
     return {"summary": dict(results)} | {name: getattr(results, name) for name in _DETAILS}
 
 

@@ -1,5 +1,6 @@
 """Lays scores and examples out as Markdown, LaTeX, CSV or JSON."""
 
+import copy
 import csv
 import io
 import json
@@ -141,6 +142,15 @@ def columns_of(scores: Scores) -> list[str]:
 def is_significant(results: Results, system: str, metric: str) -> bool:
     """Tell whether a score differs significantly from that of the row it was tested against."""
     return bool(results.significance["p_values"].get(system, {}).get(metric, 1) < _LEVEL)
+
+
+def without_test_against_copy(results: Results) -> Results:
+    """Return `results` without p-values if those are against `copy`, from which all differ."""
+    if results.significance["against"] != "copy":
+        return results
+    plain = copy.copy(results)
+    plain.significance = Results().significance
+    return plain
 
 
 def notes(results: Results) -> list[str]:
