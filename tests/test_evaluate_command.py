@@ -1,8 +1,10 @@
 import json
+import math
 import os
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -107,6 +109,85 @@ def test_misaligned_lines_are_named(tmp_path, damage, lines):
 def test_sound_or_constant_outputs_are_not_called_misaligned(outputs):
     scores = library.evaluate(source="source.txt", output=outputs, to="x", metrics="unchanged")
     assert scores["output"]["unchanged"] <= 1
+
+
+def test_a_shifted_reference_is_named(tmp_path):
+    lines = DEMO["reference0.negative"]
+    write_lines(tmp_path / "people.txt", lines[1:] + lines[:1])
+    given = {"source": "source.txt", "output": lines, "to": "x", "metrics": "ref_bleu"}
+    with pytest.warns(UserWarning, match=r"people\.txt looks misaligned: lines 1-(9\d|100) "):
+        library.evaluate(**given, references=[lines, "people.txt"])
+
+
+def score_against(*references, outputs):
+    sources = ["s t", "u v", "w x"][: len(outputs)]
+    metrics = "ref_bleu,gleu,vader"
+    return library.evaluate(
+        source=sources, output=outputs, references=references, to="positive", metrics=metrics
+    )
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_blank_reference_spares_no_brevity_penalty(order):
+    scores = score_against(*[["a b c d e f g h i great"], [" "]][::order], outputs=["a b c d"])
+    penalised = round(100 * math.exp(1 - 10 / 4), 2)
+    assert scores["output"] == {"vader": 0, "ref_bleu": penalised, "gleu": penalised}
+    assert scores["human"] == {"vader": 100}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sentence_without_a_reference_is_left_out_where_one_is_needed():
+    one, two = "a b c great", "d e f great"
+    scores = score_against([one, "", ""], [one, two, ""], outputs=[one, two, "g h i j"])
+    assert scores["output"] == {"vader": 66.67, "ref_bleu": 100, "gleu": 100}
+    assert scores["human"] == {"vader": 100, "ref_bleu": 100, "gleu": 100}
+    assert scores.intervals["human"]["ref_bleu"] == [100, 100]
+    assert scores.sentences["output"]["gleu"] == [100, 100, None]
+    assert scores.sentences["human"]["vader"] == [100, 100, None]
+    assert scores.sentences["human"]["gleu"] == [100, None, None]
+
+
+def test_references_that_are_all_blank_are_none():
+    with pytest.warns(UserWarning, match="ref_bleu needs references"):
+        scores = score_against([""], outputs=["great"])
+    assert scores == {"copy": {"vader": 0}, "output": {"vader": 100}}
+
+
+@pytest.mark.parametrize(("face", "to"), [(":)", "positive"), (": - (", "negative")])
+def test_an_emoticon_carries_sentiment(face, to):
+    texts = [f"The bus left at noon {face}"]
+    scores = library.evaluate(source=texts, output=texts, to=to, metrics="vader")
+    assert scores["output"] == {"vader": 100}
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        ("a.txt deep/b.txt", ["a", "b"]),
+        ("one/a.txt published/a.txt", ["one/a", "published/a"]),
+        ("a a.txt", ["a", "a.txt"]),
+        ("copy.txt b.txt copy.txt", ["copy.txt", "b"]),
+    ],
+)
+def test_each_output_file_gets_its_own_row(tmp_path, files, names):
+    first, second, *_ = files.split()
+    write_lines(tmp_path / first, ["x"] * 100)
+    write_lines(tmp_path / second, DEMO["test.negative"])
+    options = " ".join(f"--output {name}" for name in files.split())
+    command = f"evaluate --source source.txt {options} --to x --metrics unchanged --json"
+    scores = json.loads(tst(command).output)
+    assert list(scores) == ["copy", *names]
+    assert [row["unchanged"] for row in scores.values()] == [100, 0, 100]
+
+
+def test_in_python_strings_are_texts_and_paths_and_lists_are_systems(tmp_path):
+    def unchanged(output):
+        scores = library.evaluate(source=["a", "b"], output=output, to="x", metrics="unchanged")
+        return {name: row["unchanged"] for name, row in scores.items() if name != "copy"}
+
+    write_lines(tmp_path / "a", ["a", "b"])
+    assert unchanged(["a", "source.txt"]) == {"output": 50}
+    assert unchanged([Path("a"), ["a", "c"], ["c", "d"]]) == {"a": 100, "output": 50, "output-2": 0}
 
 
 def test_own_files_are_judged_by_own_data(tmp_path):

@@ -15,7 +15,7 @@ from tst.evaluation.gleu import gleu_from, gleu_statistics
 from tst.evaluation.metrics import METRICS
 from tst.evaluation.neural_judges import SimilarityJudge
 from tst.evaluation.perplexity import FluencyJudge
-from tst.evaluation.vader import vader_successes
+from tst.evaluation.vader import vader_form, vader_successes
 from tst.storage.files import read_lines
 
 
@@ -51,6 +51,11 @@ def test_spacing_and_case_change_neither_form(text):
     assert natural_form(split_form(text).upper()) == natural_form(text)
 
 
+@given(st.text(alphabet="Do3:;()-'</ "))
+def test_spacing_and_case_change_no_emoticon(text):
+    assert vader_form(split_form(text).upper()) == vader_form(text)
+
+
 def test_gleu_of_a_worked_example():
     source = "the food was cold and the staff was rude ."
     output = source.replace("cold", "hot")
@@ -68,6 +73,33 @@ def test_neutral_text_fails_vader_both_ways():
     texts = ["great", "great", "awful", "a table", "a table"]
     targets = ["positive", "negative", "negative", "positive", "negative"]
     assert vader_successes(texts, targets) == [True, False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("texts", "form"),
+    [
+        (["It came today :)", "it came today:)", "it came today : )"], "it came today :)"),
+        (["Late :-( again", "late : - ( again"], "late :-( again"),
+        (["Wow :D", "wow : d"], "wow :d"),
+        (["I <3 it", "i < 3 it"], "i <3 it"),
+        (["First :( then :)"], "first :( then :)"),
+        (["Gone :'( (sold out)"], "gone :'( (sold out)"),
+    ],
+)
+def test_vader_sees_emoticons_whole(texts, form):
+    assert {vader_form(text) for text in texts} == {form}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Note: (see page 8): the total: $5 (up 3%)",
+        "See https://x.org at 10:30, or: do pay <30 or <3.5",
+        "Menu: d'oeuvres; pasta: s-shaped",
+    ],
+)
+def test_vader_finds_no_emoticon_in_prose(text):
+    assert vader_form(text) == natural_form(text)
 
 
 def test_perplexity_is_total_loss_over_total_tokens(gpt2):

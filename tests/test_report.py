@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from tst.corpus.benchmark import Direction
 from tst.evaluation.results import Results
@@ -36,6 +37,23 @@ def test_each_format_has_the_scores_intervals_and_significance(results):
     copy, ours = csv.DictReader(io.StringIO(as_csv(results)))
     assert (copy["accuracy_high"], copy["accuracy_p"], copy["self_bleu"]) == ("4.2", "", "")
     assert (ours["system"], ours["accuracy"], ours["accuracy_p"]) == ("'=a_b|", "81.26", "0.001")
+
+
+@pytest.mark.parametrize(
+    "name", ["<i>p_q_*r*", "_a_ __b__", "[a](b) `c`", "a\\|b\\", "~~a~~ &amp; <http://a.b>"]
+)
+def test_a_name_stays_text_in_markdown(name):
+    results = Results()
+    results[name] = {"self_bleu": 1.0}
+    results.significance["against"] = name
+    for text in (as_markdown(results), markdown_table(results)):
+        blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(text)
+        spans = [span for block in blocks for span in block.children or ()]
+        assert {span.type for span in spans} == {"text"}
+        assert [span.content for span in spans[:4]] == ["system", "self_bleu", name, "1.0"]
+        assert text.startswith("| system | self_bleu |")
+    results.significance["against"] = "b-gst_2 (mean)"
+    assert "from b-gst_2 (mean) at p < 0.05" in as_markdown(results)
 
 
 def test_table_and_plot_show_the_scores():

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from tst.evaluation.forms import natural_form
 from tst.evaluation.rewrites import Rewrites
-from tst.evaluation.vader import compound
+from tst.evaluation.vader import compound, vader_form
 from tst.storage.files import write_text
 from tst.text.tokens import words_of
 
@@ -67,7 +66,7 @@ def count_shifts(rows: Mapping[str, Sequence[Rewrites]]) -> pd.DataFrame:
     for name, directions in rows.items():
         for one in directions:
             bins = Counter(
-                round((compound(natural_form(after)) - compound(natural_form(before))) / BIN_WIDTH)
+                round((compound(vader_form(after)) - compound(vader_form(before))) / BIN_WIDTH)
                 for before, after in zip(one.direction.sentences, one.outputs, strict=True)
             )
             counted += [

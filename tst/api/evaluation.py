@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tst.api.destinations import check_destination
-from tst.api.sentence_sets import CatalogSet, OwnSet, Texts
+from tst.api.sentence_sets import CatalogSet, OwnSet, Texts, each_output
 from tst.config import describe_unknown
 from tst.corpus.benchmark import PUBLISHED, SENTIMENTS, Benchmark
 from tst.corpus.labelled import read_labelled
@@ -45,7 +45,7 @@ def evaluate(
     dataset: str | None = None,
     published: bool = False,
     source: Texts | None = None,
-    output: Texts | None = None,
+    output: Texts | Sequence[Texts] | None = None,
     references: Sequence[Texts] = (),
     to: str | None = None,
     data: StrPath | None = None,
@@ -57,28 +57,30 @@ def evaluate(
     sentences: StrPath | None = None,
     device: str = "auto",
 ) -> Results:
-    """Score `prefixes` on a `dataset`, or one `output` against its `source`.
+    """Score `prefixes` on a `dataset`, or `output` against its `source`.
 
     Returns `{system: {metric: number}}`. The arguments are those of `tst evaluate`; `source`,
-    `output` and each of `references` may be a file or a list of texts.
+    `output` and each of `references` may be a file or a list of texts. For several systems,
+    `output` is a list of `Path`s or of lists of texts: in a list, a string is always a text.
     """
     asked = _parse_metrics(metrics)
     systems = [prefixes] if isinstance(prefixes, str | os.PathLike) else list(prefixes)
     names_benchmark = bool(dataset or systems or published)
     names_own_text = any(one is not None for one in (source, output, to, data)) or references
     sets = [references] if isinstance(references, str | os.PathLike) else references
+    outputs = [] if output is None else each_output(output)
     if sentences is not None and Path(sentences).suffix.lower() != ".csv":
         raise TstError(f"{sentences} should end in .csv.")
     for path in (html, sentences):
         if path is not None:
-            check_destination(Path(path), [source, output, *sets, data])
+            check_destination(Path(path), [source, *outputs, *sets, data])
     # Trainers report on standard output, which a caller may be piping.
     with redirect_stdout(sys.stderr), using(Hardware().on(device)):
         if dataset and (systems or published) and not names_own_text:
             contest = _on_dataset(CatalogSet(dataset), systems, published, against)
-        elif source is not None and output is not None and to and not names_benchmark:
+        elif source is not None and outputs and to and not names_benchmark:
             styles = read_labelled(Path(data), text_column, style_column) if data else None
-            contest = _on_own_text(OwnSet.of(source, sets, to), output, styles)
+            contest = _on_own_text(OwnSet.of(source, sets, to), outputs, styles)
         else:
             raise TstError("Give either PREFIX... with --dataset, or --source, --output and --to.")
 
@@ -117,8 +119,10 @@ def _on_dataset(
     return _Contest(rows, test.benchmark, test.judges(), real_test_text(test.benchmark))
 
 
-def _on_own_text(test: OwnSet, output: Texts, styles: dict[str, list[str]] | None) -> _Contest:
-    rows, benchmark = test.read([output]), test.benchmark
+def _on_own_text(
+    test: OwnSet, outputs: list[Texts], styles: dict[str, list[str]] | None
+) -> _Contest:
+    rows, benchmark = test.read(outputs), test.benchmark
     if styles is None:
         return _Contest(
             rows, benchmark, Judges(NeuralJudgeSettings(), benchmark.sentiment, None), {}

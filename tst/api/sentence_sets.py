@@ -5,7 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
+from typing import cast
 
 from tst.config import describe_unknown
 from tst.corpus.benchmark import PUBLISHED, SENTIMENTS, Benchmark, Direction
@@ -18,7 +20,6 @@ from tst.evaluation.judges import Judges, cached_trainer
 from tst.evaluation.outputs import (
     Rows,
     between_copy_and_reference,
-    check_length,
     check_rewrites,
     read_systems,
 )
@@ -101,20 +102,42 @@ class OwnSet:
         if not any(line.strip() for line in sentences):
             raise TstError(f"{_name_of(source, 'The source')} has no text.")
         sets = [_lines_of(one) for one in references]
-        for one, lines in zip(references, sets, strict=True):
-            check_length(lines, _name_of(one, "A reference"), sentences)
         direction = Direction("source", target, sentences, sets)
-        return cls(Benchmark([direction], sentiment=target in SENTIMENTS, synthetic=False))
+        benchmark = Benchmark([direction], sentiment=target in SENTIMENTS, synthetic=False)
+        for number, (one, lines) in enumerate(zip(references, sets, strict=True), start=1):
+            unnamed = f"Reference {number}" if len(sets) > 1 else "A reference"
+            check_rewrites(lines, _name_of(one, unnamed), direction, benchmark)
+        return cls(benchmark)
 
     def read(self, outputs: Sequence[Texts]) -> Rows:
-        """Return each of `outputs` as a row named after its file, or `output` if it is a list."""
+        """Return each of `outputs` as a row named after its file, or `output` if it is a list.
+
+        Names that would clash are told apart by the file's path, or else by a number.
+        """
         (direction,) = self.benchmark.directions
-        places = [_name_of(one, "output") for one in outputs]
-        names = distinct_names([place.removesuffix(".txt") for place in places])
-        return {
-            name: [check_rewrites(_lines_of(one), place, direction, self.benchmark)]
-            for name, place, one in zip(names, places, outputs, strict=True)
-        }
+        built_in = between_copy_and_reference({}, self.benchmark)
+        # A file that is named twice is one system.
+        systems = list({_name_of(x, "") or number: x for number, x in enumerate(outputs)}.values())
+        places = [_name_of(one, "output") for one in systems]
+        short = [Path(place.removesuffix(".txt")).name for place in places]
+        rows: Rows = {}
+        for one, place, name in zip(systems, places, short, strict=True):
+            path = place.removesuffix(".txt")
+            names = [name] * (short.count(name) == 1) + [path, place]
+            numbered = (f"{place}-{number}" for number in count(2))
+            free = next(x for x in chain(names, numbered) if x not in rows and x not in built_in)
+            called = _name_of(one, free)
+            rows[free] = [check_rewrites(_lines_of(one), called, direction, self.benchmark)]
+        return rows
+
+
+def each_output(output: Texts | Sequence[Texts]) -> list[Texts]:
+    """Return the one or several systems in `output`. A list with a string in it is one's texts."""
+    if isinstance(output, str | os.PathLike):
+        return [output]
+    items = list(output)
+    is_several = items and all(isinstance(x, os.PathLike | list | tuple) for x in items)
+    return list(items) if is_several else [cast(Texts, items)]
 
 
 def distinct_names(paths: Sequence[str]) -> list[str]:

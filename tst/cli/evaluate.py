@@ -19,7 +19,9 @@ def evaluate(
         bool, Option("--published", help="Add the dataset's published systems.")
     ] = False,
     source: Source = None,
-    output: Annotated[Path | None, Option(metavar="FILE", help="Their rewrites.")] = None,
+    output: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Their rewrites. May be repeated.")
+    ] = None,
     reference: Annotated[
         list[Path] | None, Option(metavar="FILE", help="People's rewrites. May be repeated.")
     ] = None,
@@ -62,13 +64,13 @@ def evaluate(
         if path and path.suffix != suffix:
             raise TstError(f"{path} should end in {suffix}.")
     if details:
-        check_destination(details, [source, output, *(reference or ()), data])
+        check_destination(details, [source, *(output or ()), *(reference or ()), data])
     results = evaluation.evaluate(
         prefixes or (),
         dataset=dataset,
         published=published,
         source=source,
-        output=output,
+        output=output or None,
         references=reference or (),
         to=to,
         data=data,

@@ -14,6 +14,7 @@ from tst.corpus.benchmark import Benchmark, Direction
 from tst.errors import TstError
 from tst.evaluation import bootstrap
 from tst.evaluation.metrics import METRICS, Scorer, aggregate, sentence_values
+from tst.evaluation.references import written_references
 from tst.evaluation.results import Results
 from tst.evaluation.rewrites import Rewrites, Statistics
 from tst.storage.digests import digest_value
@@ -98,8 +99,8 @@ def real_test_text(benchmark: Benchmark) -> dict[str, list[str]]:
     for one in benchmark.directions:
         if one.source in targets:
             real[one.source] = one.sentences
-        elif one.references:
-            real[one.target] = one.references[0]
+        elif any(written_references(one.references)):
+            real[one.target] = [x[0] for x in written_references(one.references) if x]
     return real
 
 

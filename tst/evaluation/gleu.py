@@ -29,7 +29,7 @@ def gleu_statistics(
 def gleu_from(totals: Statistics) -> float:
     """Return GLEU, from 0 to 100, given the column sums of `gleu_statistics`."""
     if not totals.all():
-        return 0.0
+        return 0.0 if totals.any() else math.nan
     (output_length, reference_length), hits, possible = totals[:2], totals[2::2], totals[3::2]
     brevity = min(0.0, 1 - reference_length / output_length)
     return 100 * math.exp(brevity + np.log(hits / possible).mean())

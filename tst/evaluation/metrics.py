@@ -10,9 +10,10 @@ import numpy as np
 
 from tst.evaluation import joint, vader
 from tst.evaluation.bleu import bleu_from, bleu_statistics, sentence_bleu_from
-from tst.evaluation.forms import natural_form, split_form
+from tst.evaluation.forms import split_form
 from tst.evaluation.gleu import gleu_from, gleu_statistics, sentence_gleu_from
 from tst.evaluation.judges import Judges
+from tst.evaluation.references import close_gaps, written_references
 from tst.evaluation.rewrites import Pooled, Rewrites, Statistics
 from tst.evaluation.settings import FASTTEXT, FLUENCY, STYLE, is_needed
 
@@ -44,7 +45,7 @@ def _counted(values: Iterable[float]) -> Statistics:
 
 
 def _percentage(totals: Statistics) -> float:
-    return float(100 * totals[0] / totals[1])
+    return float(100 * totals[0] / totals[1]) if totals[1] else math.nan
 
 
 def _perplexity(totals: Statistics) -> float:
@@ -83,9 +84,13 @@ METRICS = {
         needs=_DATA,
     ),
     "vader": Metric(
-        lambda x, _: _counted(vader.vader_successes(list(map(natural_form, x.outputs)), x.targets)),
+        lambda x, _: _counted(
+            vader.vader_successes(list(map(vader.vader_form, x.outputs)), x.targets)
+        ),
         _percentage,
-        lambda _: f"form:natural|vader:{version('vaderSentiment')}|threshold:{vader.THRESHOLD}",
+        lambda _: (
+            f"form:natural+emoticons|vader:{version('vaderSentiment')}|threshold:{vader.THRESHOLD}"
+        ),
         applies=lambda judges: judges.sentiment,
         needs="needs the styles negative and positive",
     ),
@@ -98,15 +103,15 @@ METRICS = {
     "ref_bleu": Metric(
         lambda x, _: bleu_statistics(x.outputs, x.references),
         bleu_from,
-        lambda _: _describe_bleu("all-references"),
+        lambda _: _describe_bleu("all-references|blank:skipped"),
         needs=_REFERENCES,
         needs_references=True,
         smoothed=sentence_bleu_from,
     ),
     "gleu": Metric(
-        lambda x, _: gleu_statistics(x.sources, x.outputs, x.references[0]),
+        lambda x, _: gleu_statistics(x.sources, x.outputs, close_gaps(x.references)[0]),
         gleu_from,
-        lambda _: "form:split|definition:2016|against:first-reference",
+        lambda _: "form:split|definition:2016|against:first-reference|blank:skipped",
         needs=_REFERENCES,
         needs_references=True,
         smoothed=sentence_gleu_from,
@@ -158,13 +163,22 @@ class Scorer:
         ]
 
     def measure(self, rewrites: Sequence[Rewrites]) -> dict[str, Statistics]:
-        """Return each metric's statistics, as (sentence, statistic), with the directions pooled."""
+        """Return each metric's statistics, as (sentence, statistic), with the directions pooled.
+
+        A sentence that a metric leaves out has a row of zeros.
+        """
         pooled = Pooled.of(rewrites)
-        return {
-            name: METRICS[name].measure(pooled, self.judges)
-            for name in self.metrics
-            if pooled.references or not METRICS[name].needs_references
-        }
+        is_given = [
+            bool(x.strip()) or not one.skips_blanks for one in rewrites for x in one.outputs
+        ]
+        has_reference = list(map(bool, written_references(pooled.references)))
+        measured = {}
+        for name in self.metrics:
+            counts = has_reference if METRICS[name].needs_references else is_given
+            if any(counts):
+                statistics = METRICS[name].measure(pooled, self.judges)
+                measured[name] = np.where(np.array(counts)[:, None], statistics, 0)
+        return measured
 
     def read_ahead(self, systems: Iterable[Sequence[Rewrites]]) -> None:
         """Show all systems' outputs at once to the judges that read similar texts faster together.

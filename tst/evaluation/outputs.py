@@ -11,6 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from tst.corpus.benchmark import Benchmark, Direction, reference_name
 from tst.errors import TstError
 from tst.evaluation.forms import split_form
+from tst.evaluation.references import close_gaps, written_references
 from tst.evaluation.rewrites import Rewrites
 from tst.tables.decoding import read_user_lines
 
@@ -63,15 +64,16 @@ def check_length(lines: list[str], name: str, sources: list[str]) -> None:
 def between_copy_and_reference(rows: Rows, benchmark: Benchmark) -> Rows:
     """Return `rows` after a row that copies the sources, and before one for the references.
 
-    That row is the first reference, scored against the others. It is absent if there is none.
+    That row is each sentence's first reference, scored against the others. It leaves out a
+    sentence that has none.
     """
     directions = benchmark.directions
     framed = {"copy": [Rewrites(one, one.sentences) for one in directions]} | rows
-    if all(one.references for one in directions):
-        first = [
-            Rewrites(replace(one, references=one.references[1:]), one.references[0])
-            for one in directions
-        ]
+    if all(any(written_references(one.references)) for one in directions):
+        first = []
+        for one in directions:
+            outputs, *others = close_gaps(one.references)
+            first.append(Rewrites(replace(one, references=others), outputs, skips_blanks=True))
         framed.setdefault(reference_name(benchmark.synthetic), first)
     return framed
 

@@ -18,6 +18,8 @@ class Rewrites:
 
     direction: Direction
     outputs: list[str]
+    # True for people's references, where a blank is a sentence left out and not a failure.
+    skips_blanks: bool = False
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ Scores = Mapping[str, Mapping[str, float]]
 _LINE_WIDTH = 100
 # A p-value below this is significant.
 _LEVEL = 0.05
+# An underscore inside a word, a `<` before a space and a lone `&` are no markup, and stay readable.
+_MARKUP = re.compile(r"[\\`*|\[$~]|<(?! )|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LATEX_ESCAPES = str.maketrans(
     {character: rf"\{character}" for character in "&%$#_{}"}
     | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\\": r"\textbackslash{}"}
@@ -30,7 +32,7 @@ def as_markdown(results: Results) -> str:
     rows = [[name, *cells] for name, cells in _cells(results, " ±", "†").items()]
     table = markdown_cells(["system", *columns_of(results)], rows)
     signature = "".join(f"{line}\n" for line in _signature(results))
-    return f"{table}\n{' '.join(notes(results))}\n\n```\n{signature}```\n"
+    return f"{table}\n{_escape(' '.join(notes(results)))}\n\n```\n{signature}```\n"
 
 
 def as_latex(results: Results) -> str:
@@ -116,7 +118,7 @@ def markdown_table(scores: Scores, heading: str = "system", digits: int = 1) -> 
 def markdown_cells(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Return cells of text as a Markdown table, with all but the first column aligned right."""
     lines = [header, ["---", *["---:"] * (len(header) - 1)], *rows]
-    escaped = [[cell.replace("|", r"\|") for cell in cells] for cells in lines]
+    escaped = [map(_escape, cells) for cells in lines]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in escaped)
 
 
@@ -188,4 +190,5 @@ def _short(number: float, sign: str = "") -> str:
 
 
 def _escape(text: str) -> str:
-    return re.sub(r"([\\`*_|<\[$])", r"\\\1", text)
+    """Return `text` as one line of Markdown that shows just that text."""
+    return _MARKUP.sub(r"\\\g<0>", re.sub(r"[\r\n]+", " ", text))
