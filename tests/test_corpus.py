@@ -96,6 +96,7 @@ def test_catalog_agrees_with_the_mirrors_manifest():
     entries = map(find_dataset, dataset_names())
     groups = [group for entry in entries for group in (entry.files, *entry.published.values())]
     files = [file for group in groups for file in group if file.commit]
+    files += [file.source_file for file in files if file.source_file]
     assert files
     assert [file.blob_sha1 for file in files] == [known[file.location] for file in files]
 

@@ -59,10 +59,35 @@ def test_pairs_are_joined_on_their_source(tmp_path):
         read_aligned(tmp_path, file, ["a"])
 
 
+def test_outputs_are_joined_on_a_separate_file_of_sources(tmp_path):
+    file = CorpusFile(path="outputs", source_file=CorpusFile(path="sources"))
+    write_lines(tmp_path / "outputs", ["C", "A"])
+    write_lines(tmp_path / "sources", ["c  c", "a"])
+    assert read_aligned(tmp_path, file, ["a", "b", "c c"]) == ["A", "", "C"]
+    write_lines(tmp_path / "outputs", ["C"])
+    with pytest.raises(TstError, match="outputs has 1 lines for 2 sentences"):
+        read_aligned(tmp_path, file, ["a", "c c"])
+
+
+@pytest.mark.parametrize("dataset", ["yelp", "yelp-small", "amazon", "amazon-small"])
+def test_chatgpts_outputs_stand_beside_their_own_sources(mirror, dataset):
+    def shared(sources, outputs):
+        pairs = zip(sources, outputs, strict=True)
+        return [len(set(split_form(a).split()) & set(split_form(b).split())) for a, b in pairs]
+
+    for one in CatalogSet(dataset).read(["published/chatgpt"])["published/chatgpt"]:
+        sources, outputs = one.direction.sentences, one.outputs
+        assert all(outputs)
+        assert misaligned_ranges(sources, outputs) == []
+        own, next_line = shared(sources, outputs), shared(sources, outputs[1:] + outputs[:1])
+        assert sum(a > b for a, b in zip(own, next_line, strict=True)) > 0.9 * len(sources)
+
+
 @pytest.mark.parametrize("dataset", ["yelp", "amazon", "captions"])
 def test_published_rows_equal_the_independently_aligned_ones(mirror, published, dataset):
     test = CatalogSet(dataset)
-    rows = test.read(test.published)
+    # The folder has no copy of ChatGPT's outputs, which have their own test.
+    rows = test.read([name for name in test.published if name != "published/chatgpt"])
     assert len(rows) >= 9
     sources = [line for one in test.benchmark.directions for line in one.sentences]
     for name, rewrites in rows.items():

@@ -27,6 +27,8 @@ class CorpusFile(Settings):
     column: str | int | None = None
     # The column of test sentences, by which the rows are put in the test set's order.
     source_column: str | int | None = None
+    # Or a file of its own that holds those sentences, line for line.
+    source_file: "CorpusFile | None" = None
     # Keep only the lines that begin so, without the prefix; then only these, as a slice.
     line_prefix: str = ""
     first_line: int = 0

@@ -35,6 +35,8 @@ def fetch_files(dataset: Dataset, files: Iterable[CorpusFile], folder: Path) -> 
     """
     demo = generate_demo() if dataset.synthetic else {}
     for file in files:
+        if file.source_file:
+            fetch_files(dataset, [file.source_file], folder)
         path = folder / file.location
         if dataset.synthetic:
             write_lines(path, demo[file.path])

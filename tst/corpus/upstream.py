@@ -83,11 +83,14 @@ def read_aligned(folder: Path, file: CorpusFile, sentences: list[str]) -> list[s
     It is empty where a file of pairs lacks the sentence.
     """
     lines = read_upstream(folder, file)
-    if file.source_column is None:
-        if len(lines) != len(sentences):
-            raise TstError(f"{file.path} has {len(lines)} lines for {len(sentences)} sentences.")
+    source_file = file.source_file
+    if file.source_column is not None:
+        source_file = file.model_copy(update={"column": file.source_column})
+    sources = read_upstream(folder, source_file) if source_file else sentences
+    if len(lines) != len(sources):
+        raise TstError(f"{file.path} has {len(lines)} lines for {len(sources)} sentences.")
+    if source_file is None:
         return lines
-    sources = read_upstream(folder, file.model_copy(update={"column": file.source_column}))
     if strangers := set(sources) - set(sentences):
         raise TstError(f"{file.path} has {len(strangers)} sources that are not in the test set.")
     by_source = dict(zip(sources, lines, strict=True))

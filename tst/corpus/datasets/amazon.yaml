@@ -7,6 +7,9 @@ repositories:
   - &gst
     repository: agaralabs/transformer-drg-style-transfer
     commit: 7f1494bb8f3f89af71bbbeac716041f144e61d32
+  - &benchmark
+    repository: FayeXXX/A-Benchmark-of-Text-Style-Transfer
+    commit: 2e9f1f082da0fbf090e5802909b8922595cbb191
 train:
   negative:
     - <<: *li
@@ -150,3 +153,18 @@ published:
       blob_sha1: e608e47c4654e2d75cf5f8a6b531ca34abbc8463
       column: BERT_RET_TFIDF
       source_column: Source
+  chatgpt:
+    - <<: *benchmark
+      path: Algorithms/CHATGPT/outputs/amazon/output_fewshot_cleaned.0
+      blob_sha1: d3d30876b7a735779f308ecd2e51e8bcad37228c
+      source_file:
+        <<: *benchmark
+        path: Dataprepro/datasets/amazon/test.0
+        blob_sha1: c0407050b6ecf13c8795fb81497b423ce6c4344b
+    - <<: *benchmark
+      path: Algorithms/CHATGPT/outputs/amazon/output_fewshot_cleaned.1
+      blob_sha1: 6f76e87f6cc3dcc8d9aa9ad0d975df8004320496
+      source_file:
+        <<: *benchmark
+        path: Dataprepro/datasets/amazon/test.1
+        blob_sha1: 4e234c45bfa258fb89607d902492959dbe568f5f

@@ -31,6 +31,9 @@ repositories:
   - &lai
     repository: laihuiyuan/Generic-resources-for-TST
     commit: b242613d97b5f34b1c2534c75a756f25ba303c1e
+  - &benchmark
+    repository: FayeXXX/A-Benchmark-of-Text-Style-Transfer
+    commit: 2e9f1f082da0fbf090e5802909b8922595cbb191
 train:
   negative:
     - <<: *li
@@ -259,3 +262,10 @@ published:
     - <<: *lai
       path: outputs/bart_ye_0.1
       blob_sha1: d469009bf19e04e15ca99306550eba203f4fe267
+  chatgpt:
+    - <<: *benchmark
+      path: Algorithms/CHATGPT/outputs/yelp/output_fewshot_cleaned.0
+      blob_sha1: bba2d12d5ef8d877f07b6bf7b324b4ff3303aa8c
+    - <<: *benchmark
+      path: Algorithms/CHATGPT/outputs/yelp/output_fewshot_cleaned.1
+      blob_sha1: 7732cbe60ec1adab9fc47bcdbc950c1531285e14
