@@ -220,11 +220,12 @@ stages:
         "metrics/${item}/outputs", "metrics/${item}/runs", "plots/${item}/curves",
         "plots/${item}/probes", "plots/${item}/heads.csv", "data/${item}/rewrites",
         "data/${item}/test", "data/${item}/published", "data/${item}/traits.json",
-        "data/${item}/sentences.csv",
+        "data/${item}/sentences.csv", readings,
         stages/evaluate.py, stages/report.py, tst/analysis, tst/attributes, tst/corpus,
-        tst/evaluation, tst/report, tst/tables, tst/text, tst/training]
+        tst/evaluation, tst/report, tst/survey, tst/tables, tst/text, tst/training]
       outs:
         - metrics/${item}/table.md: *in_git
+        - metrics/${item}/readings.json: *in_git
         - metrics/${item}/times.json: *kept
         - plots/${item}/accuracy-content.png: *in_git
         - plots/${item}/heads.png: *in_git

@@ -11,6 +11,7 @@ from tst.config import read_yaml
 from tst.errors import TstError
 from tst.report.tables import headline_table
 from tst.storage.files import read_json
+from tst.survey.good_column import plain_notes, read_readings, scores_with_good
 from tst.workflow.params import Params
 
 
@@ -21,7 +22,8 @@ def table(dataset: str, revision: str) -> str:
         scored = ", ".join(sorted(one.parent.name for one in folder.parent.glob("*/summary.json")))
         raise TstError(f"{dataset} has no scores yet. Those that have: {scored or 'none'}.")
     scores = read_json(folder / "summary.json")
-    parts = [headline_table(scores, dataset)]
+    readings = read_readings(folder, scores)
+    parts = [headline_table(scores_with_good(scores, readings), dataset) + plain_notes(readings)]
     if revision:
         if (earlier := _at(revision, folder / "summary.json")) is None:
             raise TstError(f"git has no {folder / 'summary.json'} at {revision}.")

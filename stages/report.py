@@ -36,6 +36,10 @@ from tst.report.tables import (
     without_test_against_copy,
 )
 from tst.storage.files import atomic_folder, read_json, write_json, write_text
+from tst.survey.good_column import plain_notes, with_good, write_readings
+from tst.survey.readings import find_readings
+
+_READINGS = Path("readings")
 
 
 def main(stage: Stage, methods: list[str]) -> None:
@@ -43,15 +47,19 @@ def main(stage: Stage, methods: list[str]) -> None:
     corpus = f"{stage.dataset} (synthetic)" if traits.synthetic else stage.dataset
     rows = read_rows(stage, methods)
     results.sentences = read_sentences(stage.data / "sentences.csv", rows)
-    _write_table(results, corpus, traits.synthetic, stage.metrics / "table.md")
+    readings = find_readings(rows, _READINGS / stage.dataset)
+    write_readings(stage.metrics, readings, results)
+    shown = with_good(results, readings)
+    _write_table(shown, corpus, traits.synthetic, stage.metrics / "table.md")
     write_times(stage.metrics)
     _draw_plots(results, corpus, stage.plots)
     _draw_analyses(rows, methods, corpus, traits, stage.plots)
 
     title = corpus.replace("(synthetic)", "(synthetic: a health check, never a result)")
     pictures = [*sorted(stage.plots.glob("*.png")), *sorted(stage.plots.glob("analyses/*.png"))]
-    write_text(stage.data / "report.html", render_page(title, results, rows, pictures))
-    print(f"{headline_table(results, corpus)}\nThe report is {stage.data / 'report.html'}")
+    write_text(stage.data / "report.html", render_page(title, shown, rows, pictures))
+    print(headline_table(shown, corpus) + plain_notes(readings))
+    print(f"The report is {stage.data / 'report.html'}")
 
 
 def write_times(metrics: Path) -> None:

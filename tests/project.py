@@ -19,6 +19,7 @@ COPIED = [
     "tst",
     "corpora",
     "plugins",
+    "readings",
     "data/README.md",
     "stages",
     "scripts",

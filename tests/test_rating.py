@@ -4,14 +4,18 @@ import csv
 import json
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 from scipy.stats import binomtest
 
+from scripts.table import table
+from stages import report
 from tests.command import tst
 from tst.corpus.benchmark import Direction
 from tst.errors import TstError
+from tst.evaluation.results import Results, write_results
 from tst.evaluation.rewrites import Rewrites
 from tst.storage.files import read_json, write_json, write_lines, write_text
 from tst.survey.blind_text import blind_form
@@ -308,3 +312,34 @@ def test_peoples_tally_is_preferred_and_then_the_larger():
     write_json(Path("readings/toy/5.json"), {"format": "tst-rating-tally", "format_version": 1})
     with pytest.raises(TstError, match=r"5\.json is damaged: it has no readers"):
         find_readings(rows, Path("readings/toy"))
+
+
+def test_a_systems_name_stays_text_in_markdown():
+    Path("ours.txt").rename("_my_run_[1].txt")
+    tst("survey make --rate _my_run_[1].txt --source source.txt --to formal")
+    fill("1.csv", read("survey.csv"), first_reader)
+    assert r"| \_my_run\_\[1] | 80.0 " in tst("survey tally 1.csv").output
+
+
+def test_the_report_shows_good_for_the_rows_that_were_read(monkeypatch, capsys):
+    rows = {name: two_way(name) for name in ("copy", "read", "unread")}
+    save_tally("one", {"ours": rows["read"]}, 10, "model", "good")
+    results, folder = Results(), Path("metrics/toy")
+    results.update({name: {"joint": 5.0} for name in rows})
+    results.directions = {name: {} for name in rows}
+    write_results(folder, results)
+    write_json(Path("traits"), {"sentiment": False, "synthetic": False, "private": False})
+    monkeypatch.setattr(report, "read_rows", lambda *_: rows)
+    for unrelated in ("read_sentences", "write_times", "_draw_plots", "_draw_analyses"):
+        monkeypatch.setattr(report, unrelated, lambda *_: {})
+    stage = SimpleNamespace(dataset="toy", metrics=folder, data=Path(), plots=Path(), path=Path)
+    report.main(stage, [])
+
+    markdown, page = (x.read_text("utf-8") for x in (folder / "table.md", Path("report.html")))
+    printed = capsys.readouterr().out
+    assert "| read | 5.0 | 100.0 ±15.4 |\n| unread | 5.0 |  |" in markdown
+    assert "<small>69.2\N{EN DASH}100.0</small>" in page
+    assert "read       5.0   100.0\nunread     5.0\n" in printed
+    assert all("model-labelled, 10 sentences." in text for text in (markdown, page, printed))
+    assert printed.startswith(table("toy", ""))
+    assert read_json(folder / "summary.json")["read"] == {"joint": 5.0}

@@ -28,6 +28,8 @@ class Results(dict[str, dict[str, float]]):
         self.judges: dict[str, float] = {}
         self.signature: dict[str, str] = {}
         self.sentences: SentenceScores = {}
+        # Sentences to go under a table, about a column that is no metric.
+        self.notes: list[str] = []
 
 
 def is_deviation(system: str) -> bool:

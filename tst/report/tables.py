@@ -81,7 +81,7 @@ def headline_table(scores: Scores, title: str, earlier: Scores | None = None) ->
     """
     present = columns_of(scores)
     content = "ref_bleu" if "ref_bleu" in present else "self_bleu"
-    headline = ["accuracy", "neural_accuracy", content, "similarity", "perplexity", "joint"]
+    headline = ["accuracy", "neural_accuracy", content, "similarity", "perplexity", "joint", "good"]
     # As wide as its heading, or as a change such as -100.0.
     widths = {name: max(len(name), 6) for name in headline if name in present}
     room = _LINE_WIDTH - sum(width + 2 for width in widths.values())
@@ -163,7 +163,7 @@ def notes(results: Results) -> list[str]:
     if results.judges:
         listed = ", ".join(f"{metric} {score:.1f}" for metric, score in results.judges.items())
         lines.append(f"On real text the judges reach: {listed}.")
-    return lines
+    return [*lines, *results.notes]
 
 
 def _cells(results: Results, plus_minus: str, mark: str) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from tst.evaluation.forms import natural_form
 _STAND_IN = "\ue000"
 _ADDRESS = regex.compile(
     r"""
-    (?: \b[a-z][a-z0-9+]*:// | \bwww\. | \bmailto: ) (?&rest)
+    (?: \b[a-z][a-z0-9+]{0,20}:// | \bwww\. | \bmailto: ) (?&rest)
     | (?<![\w.+%-]) [\w.+%-]+ @ [\w-]+ (?:\.[\w-]+)*
     | (?<![\w@]) @\w+
     # Only well-known endings, since `good.the` is two sentences that lack a space.

@@ -5,13 +5,12 @@ A tally holds no sentence, so it may be committed even when the corpus may not.
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from tst.evaluation.outputs import Rows
 from tst.evaluation.rewrites import Rewrites
 from tst.storage.digests import digest_value
 from tst.survey.documents import Document, read_document
@@ -93,7 +92,7 @@ def read_tally(path: Path) -> Tally:
     return read_document(path, {_FORMAT: Tally}, "the tally of a sheet from tst survey make --rate")
 
 
-def find_readings(rows: Rows, folder: Path) -> dict[str, Reading]:
+def find_readings(rows: Mapping[str, Sequence[Rewrites]], folder: Path) -> dict[str, Reading]:
     """Return a reading for each of `rows` whose exact outputs a tally in `folder` covers.
 
     Names play no part. Of several tallies, people's comes before a model's, then the larger.
