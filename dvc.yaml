@@ -63,7 +63,8 @@ stages:
       cmd: python -m stages.build tune_judges ${item}
       deps: ["data/${item}/settings/tune_judges.json",
         "data/${item}/text", "data/${item}/traits.json",
-        tst/evaluation/forms.py, tst/evaluation/neural_judges.py, tst/evaluation/perplexity.py,
+        tst/evaluation/forms.py, tst/evaluation/neural_judges.py, tst/evaluation/passages.py,
+        tst/evaluation/perplexity.py,
         tst/evaluation/rewrites.py, tst/evaluation/settings.py, tst/evaluation/tuning.py,
         tst/attributes/classifier.py, tst/attributes/classifier_training.py,
         tst/attributes/encoders.py,

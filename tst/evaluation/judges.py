@@ -15,6 +15,7 @@ from tst.evaluation.fasttext_judge import FastTextJudge, train_judge
 from tst.evaluation.settings import (
     FASTTEXT,
     FLUENCY,
+    READER,
     STYLE,
     FastTextSettings,
     NeuralJudgeSettings,
@@ -28,6 +29,7 @@ from tst.training.budget import JUDGE, Budget
 if TYPE_CHECKING:
     from tst.evaluation.neural_judges import SimilarityJudge, StyleJudge
     from tst.evaluation.perplexity import FluencyJudge
+    from tst.evaluation.reader import ReaderJudge
 
 _TRAINERS = ("tst.evaluation.fasttext_judge", "tst.evaluation.tuning")
 _log = logging.getLogger(__name__)
@@ -64,6 +66,12 @@ class Judges:
         from tst.evaluation.neural_judges import SimilarityJudge
 
         return SimilarityJudge(self.settings.sentence_encoder)
+
+    @cached_property
+    def reader(self) -> "ReaderJudge":
+        from tst.evaluation.reader import ReaderJudge
+
+        return ReaderJudge(READER)
 
     @cached_property
     def fluency(self) -> "FluencyJudge":

@@ -16,10 +16,11 @@ from tst.attributes.classifier import StyleClassifier
 from tst.attributes.encoders import SentenceEncoder
 from tst.errors import TstError
 from tst.evaluation.forms import natural_form
+from tst.evaluation.passages import paired_passages, passages
 from tst.evaluation.rewrites import Statistics
 from tst.storage.cache import Numbers, remembered
 from tst.storage.digests import digest_code, digest_folder
-from tst.training.pretrained import for_inference, load_network, load_tokenizer
+from tst.training.pretrained import REVISIONS, for_inference, load_network, load_tokenizer
 
 
 class JudgeModel:
@@ -34,6 +35,8 @@ class JudgeModel:
         """The model's name and commit, or the hash of its folder."""
         if Path(self.model).is_dir():
             return f"folder@{digest_folder(Path(self.model))[:12]}"
+        if self.model in REVISIONS:
+            return f"{self.model}@{REVISIONS[self.model][:12]}"
         try:
             config = Path(hf_hub_download(self.model, "config.json"))
         except (OSError, ValueError) as error:
@@ -45,11 +48,17 @@ class JudgeModel:
         return f"{self.model}@{config.parent.name[:12]}"
 
     def verdicts(
-        self, keys: Sequence[str], compute: Callable[[list[str]], Sequence[Numbers]]
+        self,
+        keys: Sequence[str],
+        compute: Callable[[list[str]], Sequence[Numbers]],
+        variant: object = None,
     ) -> Statistics:
-        """Return a row of numbers for each key, calling `compute` on those not in the cache."""
+        """Return a row of numbers for each key, calling `compute` on those not in the cache.
+
+        `variant` is whatever else `compute` depends on.
+        """
         owner = [self.signature, digest_code(type(self).__module__), version("transformers")]
-        return np.array(remembered(owner, keys, compute), dtype=float)
+        return np.array(remembered([*owner, variant], keys, compute), dtype=float)
 
 
 class StyleJudge(JudgeModel):
@@ -76,7 +85,10 @@ class StyleJudge(JudgeModel):
         return odds
 
     def _log_probabilities(self, texts: Sequence[str]) -> Statistics:
-        return self.verdicts([natural_form(text) for text in texts], self._classify)
+        """A long text gets the mean of its passages', by length."""
+        parts = [passages(natural_form(text)) for text in texts]
+        scores = self.verdicts([part for own in parts for part in own], self._classify)
+        return mean_by_length(scores, [list(map(len, own)) for own in parts])
 
     @cached_property
     def _classifier(self) -> StyleClassifier:
@@ -93,9 +105,15 @@ class SimilarityJudge(JudgeModel):
     """Judges content by how near an output's sentence embedding is to its source's."""
 
     def cosines(self, sources: Sequence[str], outputs: Sequence[str]) -> Statistics:
-        """Return each pair's cosine, from 0 to 1, as (sentence,). An empty output has 0."""
-        pairs = zip(map(natural_form, sources), map(natural_form, outputs), strict=True)
-        return self.verdicts([json.dumps(pair) for pair in pairs], self._compare)[:, 0].clip(0, 1)
+        """Return each pair's cosine, from 0 to 1, as (sentence,). An empty output has 0.
+
+        Long texts get the mean of their passages' cosines, by length.
+        """
+        forms = map(natural_form, sources), map(natural_form, outputs)
+        parts = list(map(paired_passages, *forms))
+        keys = [json.dumps(pair) for own in parts for pair in own]
+        cosines = self.verdicts(keys, self._compare).clip(0, 1)
+        return mean_by_length(cosines, [[max(map(len, x)) for x in own] for own in parts])[:, 0]
 
     @cached_property
     def _encoder(self) -> SentenceEncoder:
@@ -112,4 +130,12 @@ class SimilarityJudge(JudgeModel):
         encoded: Any = self._encoder.encode([[text] for text in new]) if new else []
         vectors = known | dict(zip(new, encoded, strict=True))
         known.update((source, vectors[source]) for source, _ in pairs)
-        return [[float(vectors[a] @ vectors[b]) if b else 0.0] for a, b in pairs]
+        return [[float(vectors[a] @ vectors[b]) if a and b else 0.0] for a, b in pairs]
+
+
+def mean_by_length(rows: Statistics, lengths: Sequence[Sequence[int]]) -> Statistics:
+    """Return one row for each text, given one for each passage and the lengths by text."""
+    weights = np.array([max(length, 1) for own in lengths for length in own])[:, None]
+    starts = np.cumsum([0, *map(len, lengths)])[:-1]
+    means: Statistics = np.add.reduceat(rows * weights, starts) / np.add.reduceat(weights, starts)
+    return means

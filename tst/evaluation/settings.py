@@ -9,6 +9,8 @@ from tst.training.schedule import FineTuning
 
 # The kinds of judge that can be trained on a corpus.
 FASTTEXT, STYLE, FLUENCY = "fasttext-judge", "style-judge", "fluency-judge"
+# No setting, since `joint`'s probes fit this model alone.
+READER = "cross-encoder/nli-deberta-v3-base"
 # Not the experiment's seed: runs that differ in it must face the same judges.
 SEED = 0
 
@@ -48,6 +50,8 @@ class NeuralJudgeSettings(Settings):
     sentiment_model: str | None = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     sentence_encoder: str = "sentence-transformers/all-mpnet-base-v2"
     language_model: str = "openai-community/gpt2"
+    # True spares `joint` its reader, a large download. It then misses far more bad rewrites.
+    light_joint: bool = False
     style_tuning: FineTuning = _tuning("distilbert/distilbert-base-uncased", 300, 6e-5)
     # Null leaves out corpus_perplexity.
     fluency_tuning: FineTuning | None = _tuning("openai-community/gpt2", 80, 2e-4)

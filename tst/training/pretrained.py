@@ -19,6 +19,17 @@ Network = TypeVar("Network", bound=nn.Module)
 # sentences seldom repeat a shape, so hundreds of megabytes would fill up for nothing.
 _KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
 _KERNELS_KEPT = 64
+# The commit that each default judge is loaded at, so that an update on the hub moves no score.
+REVISIONS = {
+    "cross-encoder/nli-deberta-v3-base": "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
+    "distilbert/distilbert-base-uncased": "12040accade4e8a0f71eabdb258fecc2e7e948be",
+    "distilbert/distilbert-base-uncased-finetuned-sst-2-english": (
+        "714eb0fa89d2f80546fda750413ed43d93601a13"
+    ),
+    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    "sentence-transformers/all-MiniLM-L12-v2": "a50ef00143b4d5391434df20ae11632588ac25be",
+    "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+}
 
 
 def load_tokenizer(model: str | Path) -> Any:
@@ -57,7 +68,9 @@ def _load(auto_class: Any, model: str | Path, **options: Any) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return auto_class.from_pretrained(str(model), trust_remote_code=False, **options)
+        return auto_class.from_pretrained(
+            str(model), revision=REVISIONS.get(str(model)), trust_remote_code=False, **options
+        )
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise TstError(
