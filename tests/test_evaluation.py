@@ -67,7 +67,7 @@ def test_rows_for_the_system_copying_and_the_reference(scored):
     copy, ours, human = results.values()
     assert (ours["accuracy"], ours["neural_accuracy"], ours["unchanged"]) == (50, 50, 25)
     assert (copy["accuracy"], copy["self_bleu"], copy["similarity"]) == (0, 100, 100)
-    assert 50 * copy["joint"] < ours["joint"] < human["joint"]
+    assert copy["joint"] < 10 < ours["joint"] < human["joint"]
     # Against the second reference only, with which it shares nothing.
     assert (human["accuracy"], human["ref_bleu"], human["gleu"]) == (100, 0, 0)
     assert set(results.significance["p_values"]["human"]) == set(human) - {"ref_bleu", "gleu"}

@@ -8,7 +8,7 @@ from scripts.set_experiment import set_experiment
 from tests.own_text import default_params
 from tst.config import read_yaml
 from tst.errors import TstError
-from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
+from tst.evaluation.settings import READER, FastTextSettings, NeuralJudgeSettings
 from tst.storage.digests import ROOT
 from tst.storage.files import write_lines
 from tst.workflow.checks import check_params
@@ -148,7 +148,7 @@ def test_malformed_yaml_gives_one_line(tmp_path, text):
 def test_the_pipeline_and_the_command_have_the_same_judges_and_no_method_uses_one():
     params, neural = read_yaml(ROOT / "params.yaml"), NeuralJudgeSettings().model_dump()
     assert params["judges"] == {"fasttext": FastTextSettings().model_dump(), "neural": neural}
-    for judge in neural.values():
+    for judge in filter(None, [*neural.values(), READER]):
         model = judge if isinstance(judge, str) else judge["model"]
         assert repr(model) not in repr(params["profiles"])
 

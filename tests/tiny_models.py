@@ -9,6 +9,9 @@ from transformers import (
     BertConfig,
     BertModel,
     BertTokenizer,
+    DebertaV2Config,
+    DebertaV2Model,
+    DebertaV2Tokenizer,
     GPT2Config,
     GPT2LMHeadModel,
     GPT2Tokenizer,
@@ -38,6 +41,28 @@ def save_bert(folder, lines):
         max_position_embeddings=128,
     )
     return _save(folder, BertModel, config, BertTokenizer(vocab=vocabulary))
+
+
+def save_deberta(folder, lines):
+    """With DeBERTa-v3's kind of attention, and distances that are bucketed from 8 on."""
+    words = sorted({f"▁{word}" for line in lines for word in line.split() if word.isalpha()})
+    pieces = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "[MASK]", "▁", *CHARACTERS, *words]
+    config = DebertaV2Config(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=12,
+        num_attention_heads=2,
+        intermediate_size=32,
+        initializer_range=0.2,
+        relative_attention=True,
+        position_buckets=16,
+        pos_att_type=["p2c", "c2p"],
+        share_att_key=True,
+        norm_rel_ebd="layer_norm",
+        position_biased_input=False,
+    )
+    tokenizer = DebertaV2Tokenizer(vocab=[(piece, -1.0) for piece in pieces])
+    return _save(folder, DebertaV2Model, config, tokenizer)
 
 
 def save_gpt2(folder, lines):

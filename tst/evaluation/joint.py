@@ -1,60 +1,177 @@
-"""Combines style, content and fluency into one score per sentence, which needs no reference."""
+"""Estimates the chance that a reader would call a rewrite good, without a reference.
 
-from collections import Counter
+docs/evaluation.md explains the score, and `python -m benchmarks.joint fit` makes its weights.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from tst.corpus.leaks import match_key
+from tst.evaluation import edits
+from tst.evaluation.forms import natural_form
 from tst.evaluation.judges import Judges
+from tst.evaluation.passages import paired_passages
 from tst.evaluation.rewrites import Pooled, Statistics
+from tst.storage.digests import digest_value
+from tst.storage.files import read_json
 
-# The rating from 1 to 5 that people would give. `python -m benchmarks.human_ratings` fits these.
-WEIGHTS = {"style": 1.0, "content": 1.13, "fluency": 0.34, "constant": 2.49}
-# People give a copy a fair mean rating, for its content and grammar. So a copy loses some, and only
-# ratings near the top earn much.
-_COPY_PENALTY, _GOOD_RATING, _STEEPNESS = 0.3, 4.0, 10
-# Classifiers are surer than people are.
-_TEMPERATURE = 4
+FIT_FILE = Path(__file__).with_name("joint.json")
+# A good rewrite passes on all three.
+ASPECTS = ("sense", "style", "content")
+# Which judges there are decides which terms can be measured, so each case has its own weights.
+SENTIMENT, ANY_STYLE, LIGHT = "sentiment", "any style", "light"
+# Classifiers are surer than people are, so their log odds are squashed on these scales.
+_STYLE_SCALE, _GAIN_SCALE = 6, 2
 _WORST_FLUENCY = -3
-SIGNATURE = (
-    f"weights:{','.join(map(str, WEIGHTS.values()))}|temperature:{_TEMPERATURE}|"
-    f"copy-penalty:{_COPY_PENALTY}|sigmoid:{_GOOD_RATING},{_STEEPNESS}"
-)
+# People now and then pass a rewrite with a fault, even a copy. None can earn more than this.
+_FORGIVEN = 0.1
+# The mean rating, from 0 to 1, at which half of the readers like a rewrite.
+_FAIR_RATING, _STEEPNESS = 0.67, 25
+# Raise it with any change here or in edits.py that moves a score.
+_VERSION = 2
+
+# By name, each as (rewrite,).
+Terms = dict[str, Statistics]
+Weights = dict[str, float]
 
 
-class Parts(NamedTuple):
-    """What `joint` needs to know about each sentence."""
+class Fit(NamedTuple):
+    """All that was learned from readers."""
 
-    terms: Statistics  # (sentence, weight)
-    is_copy: Statistics  # (sentence,)
-    # (sentence,): 0 for an empty output, and 1/n for one that was given for n different sources.
-    share: Statistics
+    # By case, then by aspect or `rating`, then by term.
+    weights: dict[str, dict[str, Weights]]
+    # Directions in the reader's states, each followed by its constant. Those named after a style
+    # tell whether a rewrite has reached it.
+    probes: dict[str, list[float]]
 
 
-def measure_parts(rewrites: Pooled, judges: Judges) -> Parts:
-    """Ask the judges about each output, and return the terms of its rating, unweighted."""
-    sources, outputs = rewrites.sources, rewrites.outputs
-    keys = list(zip(map(match_key, sources), map(match_key, outputs), strict=True))
-    is_copy = np.array([source == output for source, output in keys], dtype=float)
-    uses = Counter(output for _, output in set(keys))
-    (source_loss, source_tokens), (loss, tokens) = (
-        judges.fluency.statistics(texts).T for texts in (sources, outputs)
-    )
-    terms = [
-        expit(judges.style.log_odds(outputs, rewrites.targets) / _TEMPERATURE) * (1 - is_copy),
-        judges.similarity.cosines(sources, outputs),
-        # Capped, or a bland sentence would gain on a faithful one.
-        (source_loss / source_tokens.clip(1) - loss / tokens.clip(1)).clip(_WORST_FLUENCY, 0),
-        np.ones(len(keys)),
+class Attempt(NamedTuple):
+    """One rewrite, or one passage of a long one, in the natural form."""
+
+    source: str
+    output: str
+    target: str
+
+
+@cache
+def shipped_fit() -> Fit:
+    return Fit(**read_json(FIT_FILE))
+
+
+def case_of(judges: Judges) -> str:
+    if judges.settings.has_light_joint:
+        return LIGHT
+    return SENTIMENT if judges.sentiment and judges.settings.sentiment_model else ANY_STYLE
+
+
+def describe(judges: Judges) -> str:
+    """Return what a score depends on besides the style judge, for its signature."""
+    if (case := case_of(judges)) == LIGHT:
+        models = f"content:{judges.similarity.signature}|fluency:{judges.fluency.signature}"
+    else:
+        models = f"reader:{judges.reader.signature}"
+    return f"version:{_VERSION}|fit:{digest_value(shipped_fit())[:12]},{case}|{models}"
+
+
+def joint(rewrites: Pooled, judges: Judges, fit: Fit | None = None) -> Statistics:
+    """Return each rewrite's score from 0 to 1, as (sentence,).
+
+    A stock phrase lowers it, so a score depends a little on the system's other outputs.
+    """
+    fit = fit or shipped_fit()
+    sources, outputs = (list(map(natural_form, x)) for x in (rewrites.sources, rewrites.outputs))
+    by_text = [
+        [Attempt(*pair, target) for pair in paired_passages(source, output)]
+        for source, output, target in zip(sources, outputs, rewrites.targets, strict=True)
     ]
-    shares = np.array([bool(output) / uses[output] for _, output in keys])
-    return Parts(np.stack(terms, axis=1), is_copy, shares)
+    # Padding may cost, but never pays: a rewrite earns no more than it would without it.
+    bare = {
+        one: one._replace(output=edits.without_padding(one.source, one.output))
+        for own in by_text
+        for one in own
+    }
+    attempts = list(dict.fromkeys([*bare, *bare.values()]))
+    terms = word_terms(attempts, judges)
+    if case_of(judges) != LIGHT:
+        terms |= _probe_terms(attempts, judges, fit.probes)
+    chances = dict(zip(attempts, chance(terms, fit.weights[case_of(judges)]), strict=True))
+
+    def score(one: Attempt) -> float:
+        if not match_key(one.output) or edits.is_loop(one.source, one.output):
+            return 0
+        return float(min(chances[one], chances[bare[one]]))
+
+    scores = [
+        np.average(list(map(score, own)), weights=[max(*map(len, one[:2]), 1) for one in own])
+        for own in by_text
+    ]
+    lowered: Statistics = np.multiply(scores, edits.originality(sources, outputs, rewrites.targets))
+    return lowered
 
 
-def joint(parts: Parts) -> Statistics:
-    """Return each sentence's score from 0 to 1, as (sentence,)."""
-    rating = parts.terms @ list(WEIGHTS.values()) - _COPY_PENALTY * parts.is_copy
-    scores: Statistics = parts.share * expit(_STEEPNESS * (rating - _GOOD_RATING))
-    return scores
+def chance(terms: Terms, weights: Mapping[str, Weights]) -> Statistics:
+    """Return the chance that a reader likes a rewrite, and finds no fault or forgives it."""
+    passes = [expit(weighted_sum(terms, weights[aspect])) for aspect in ASPECTS]
+    faultless = np.prod(passes, axis=0) * (1 - terms["unchanged"])
+    rating = weighted_sum(as_rated(terms), weights["rating"])
+    liked: Statistics = expit(_STEEPNESS * (rating - _FAIR_RATING))
+    return liked * (_FORGIVEN + (1 - _FORGIVEN) * faultless)
+
+
+def as_rated(terms: Terms) -> Terms:
+    """Return `terms` with no credit for style where nothing changed, whatever the judges say."""
+    changed = 1 - terms["unchanged"]
+    return terms | {name: terms[name] * changed for name in ("style", "sentiment") if name in terms}
+
+
+def weighted_sum(terms: Terms, weights: Weights) -> Statistics:
+    total: Statistics = np.sum([weight * terms[name] for name, weight in weights.items()], axis=0)
+    return total
+
+
+def word_terms(attempts: Sequence[Attempt], judges: Judges) -> Terms:
+    """Return the terms that need no probe."""
+    sources, outputs, _ = zip(*attempts, strict=True)
+    # Each attempt's source, its output, and the clauses that it kept.
+    groups = [[*one[:2], *edits.kept_clauses(*one[:2])] for one in attempts]
+    targets = [one.target for one, group in zip(attempts, groups, strict=True) for _ in group]
+    odds = judges.style.log_odds([text for group in groups for text in group], targets)
+    by_attempt = np.split(odds, np.cumsum(list(map(len, groups)))[:-1])
+    before, after, weakest = np.array([[own[0], own[1], own[1:].min()] for own in by_attempt]).T
+    terms = {
+        "constant": np.ones(len(attempts)),
+        "unchanged": np.array(
+            [match_key(x.source) == match_key(x.output) for x in attempts], float
+        ),
+        "style": np.tanh(after / _STYLE_SCALE),
+        "weakest clause": np.tanh(weakest / _STYLE_SCALE),
+        "style gained": np.tanh((after - before).clip(0) / _GAIN_SCALE),
+    }
+    if case_of(judges) == LIGHT:
+        (source_loss, source_tokens), (loss, tokens) = (
+            judges.fluency.statistics(texts).T for texts in (sources, outputs)
+        )
+        # Capped, or a bland sentence would gain on a faithful one.
+        gap = source_loss / source_tokens.clip(1) - loss / tokens.clip(1)
+        terms["fluency"] = gap.clip(_WORST_FLUENCY, 0)
+        terms["cosine"] = judges.similarity.cosines(sources, outputs)
+    return terms
+
+
+def _probe_terms(
+    attempts: Sequence[Attempt], judges: Judges, probes: Mapping[str, list[float]]
+) -> Terms:
+    directions = np.array(list(probes.values())).T  # (width + 1, probe)
+    found = judges.reader.probe([one[:2] for one in attempts], directions[:-1]) + directions[-1]
+    return name_probes(dict(zip(probes, found.T, strict=True)), [x.target for x in attempts])
+
+
+def name_probes(found: Terms, targets: Sequence[str]) -> Terms:
+    """Return the probes' values as terms, keeping of the two sentiments each rewrite's target."""
+    sentiment = np.where(np.array(targets) == "positive", found["positive"], found["negative"])
+    return {"sense": found["sense"], "content": found["content"], "sentiment": sentiment}

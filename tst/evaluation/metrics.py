@@ -119,7 +119,9 @@ METRICS = {
     "similarity": Metric(
         lambda x, judges: _counted(judges.similarity.cosines(x.sources, x.outputs)),
         _percentage,
-        lambda judges: f"form:natural|model:{judges.similarity.signature}|pooling:mean",
+        lambda judges: (
+            f"form:natural|model:{judges.similarity.signature}|pooling:mean|long:passages"
+        ),
     ),
     "perplexity": Metric(
         lambda x, judges: judges.fluency.statistics(x.outputs),
@@ -136,12 +138,9 @@ METRICS = {
         shares_work=True,
     ),
     "joint": Metric(
-        lambda x, judges: _counted(joint.joint(joint.measure_parts(x, judges))),
+        lambda x, judges: _counted(joint.joint(x, judges)),
         _percentage,
-        lambda judges: (
-            f"{joint.SIGNATURE}|style-{_describe_style_judge(judges)}|"
-            f"content:{judges.similarity.signature}|fluency:{judges.fluency.signature}"
-        ),
+        lambda judges: f"{joint.describe(judges)}|style-{_describe_style_judge(judges)}",
         applies=lambda judges: judges.can_judge_style,
         needs=_DATA,
     ),

@@ -50,11 +50,20 @@ class NeuralJudgeSettings(Settings):
     sentiment_model: str | None = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     sentence_encoder: str = "sentence-transformers/all-mpnet-base-v2"
     language_model: str = "openai-community/gpt2"
-    # True spares `joint` its reader, a large download. It then misses far more bad rewrites.
-    light_joint: bool = False
+    # True makes `joint` ask these two models, and not its reader. Null does so if one of them has
+    # been replaced, as for another language or a machine that is offline.
+    light_joint: bool | None = None
     style_tuning: FineTuning = _tuning("distilbert/distilbert-base-uncased", 300, 6e-5)
     # Null leaves out corpus_perplexity.
     fluency_tuning: FineTuning | None = _tuning("openai-community/gpt2", 80, 2e-4)
+
+    @property
+    def has_light_joint(self) -> bool:
+        if self.light_joint is not None:
+            return self.light_joint
+        ours = NeuralJudgeSettings()
+        keys = ("sentence_encoder", "language_model")
+        return any(getattr(self, key) != getattr(ours, key) for key in keys)
 
     def tunings(self) -> dict[str, tuple[str, FineTuning]]:
         """Return the key and the settings of each kind of judge that can be tuned."""

@@ -12,7 +12,7 @@ judges:
     sentiment_model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
     sentence_encoder: sentence-transformers/all-mpnet-base-v2
     language_model: openai-community/gpt2
-    light_joint: false
+    light_joint: null
     style_tuning:
       model: distilbert/distilbert-base-uncased
       max_tokens: 70
@@ -49,8 +49,7 @@ corpora:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
-    judges: {sentence_encoder: sentence-transformers/all-MiniLM-L12-v2, light_joint: true,
-      fluency_tuning: null}
+    judges: {sentence_encoder: sentence-transformers/all-MiniLM-L12-v2, fluency_tuning: null}
     against: copy
   yelp-small:
     own: null

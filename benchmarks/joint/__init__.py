@@ -1,0 +1,1 @@
+"""Fits the `joint` score, and checks it against readers and against tricks."""
