@@ -119,8 +119,9 @@ def chance(terms: Terms, weights: Mapping[str, Weights]) -> Statistics:
     passes = [expit(weighted_sum(terms, weights[aspect])) for aspect in ASPECTS]
     faultless = np.prod(passes, axis=0) * (1 - terms["unchanged"])
     rating = weighted_sum(as_rated(terms), weights["rating"])
-    liked: Statistics = expit(_STEEPNESS * (rating - _FAIR_RATING))
-    return liked * (_FORGIVEN + (1 - _FORGIVEN) * faultless)
+    liked = expit(_STEEPNESS * (rating - _FAIR_RATING))
+    good: Statistics = liked * (_FORGIVEN + (1 - _FORGIVEN) * faultless)
+    return good
 
 
 def as_rated(terms: Terms) -> Terms:
