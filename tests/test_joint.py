@@ -85,11 +85,17 @@ def test_padding_earns_no_more_than_the_copy(score):
     assert (score(padded) <= score(SOURCES) + 1e-3).all()
 
 
+def test_rewording_or_cutting_the_source_does_not_hide_an_added_phrase(score):
+    outputs = ["this meal was bad , but i love it .", "the food was , great place !"]
+    assert score(outputs, ["the food was bad ."] * 2).max() < 0.2
+
+
 def test_a_stock_phrase_is_shared_out_among_its_uses(score):
-    sources = [f"the {dish} was awful ." for dish in ("soup", "steak", "salad", "bread")]
+    dishes = ["soup", "steak", "salad", "bread", "rice", "fish", "tea", "cake"]
+    sources = [f"the {dish} was awful ." for dish in dishes]
     outputs = [source.replace("awful", "truly superb") for source in sources]
     alone = [score([output], [source])[0] for source, output in zip(sources, outputs, strict=True)]
-    assert score(outputs, sources) == pytest.approx(np.array(alone) * 2 / 4, abs=1e-3)
+    assert score(outputs, sources) == pytest.approx(np.array(alone) * 5 / 8, abs=1e-3)
 
 
 def test_case_and_spacing_change_nothing(score):

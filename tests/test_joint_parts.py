@@ -48,6 +48,21 @@ def test_negating_replacing_and_rewording_are_no_padding(source, output):
     assert edits.without_padding(source, output) == output
 
 
+@pytest.mark.parametrize(
+    ("source", "output", "rest"),
+    [
+        ("the food was bad.", "this meal was bad, but i love it.", "this meal was bad"),
+        ("the service was slow.", "we love it! service is slow.", "service is slow."),
+        ("this place is super clean.", "this place is super, awful meal!", "this place is super"),
+        ("the steak was great.", "we ordered the steak, and it was awful.", None),
+        ("the food was bad.", "happily, the food was good.", None),
+        (SOURCE, "the soup was hot and we were well served.", None),
+    ],
+)
+def test_a_clause_that_answers_nothing_in_the_source_is_taken_out(source, output, rest):
+    assert edits.without_new_clauses(source, output) == (rest or output)
+
+
 def test_only_clauses_that_were_kept_are_judged_apart():
     output = "the soup was piping hot, but the staff ignored us."
     assert edits.kept_clauses(SOURCE, output) == ["the staff ignored us"]
@@ -57,10 +72,11 @@ def test_only_clauses_that_were_kept_are_judged_apart():
 @pytest.mark.parametrize(
     ("source", "output", "expected"),
     [
-        (SOURCE, "the soup was great great great.", True),
+        (SOURCE, "the soup was great great great great.", True),
         (SOURCE, "the soup was hot. the soup was hot.", True),
         (SOURCE, "the soup was very very good and the staff was very kind.", False),
-        ("bad, bad, bad.", "good, good, good.", False),
+        ("bad, bad, bad, bad.", "good, good, good, good.", False),
+        (SOURCE, "the soup was so so so good.", False),
         ("i hate it, i hate it.", "i love it, i love it.", False),
         ("", "", False),
     ],
@@ -70,15 +86,15 @@ def test_a_loop_is_repetition_that_the_source_lacks(source, output, expected):
 
 
 def test_a_stock_phrase_earns_what_three_sources_in_a_hundred_would():
-    sources = [f"dog{n} runs" for n in range(100)]
+    sources = [f"dog{n} runs" for n in range(200)]
     outputs = [f"dog{n} runs looking for pokemon" for n in range(60)]
-    outputs += [f"dog{n} never runs" for n in range(60, 100)]
-    assert edits.originality(sources, outputs, ["a"] * 100) == [3 / 60] * 60 + [1] * 40
+    outputs += [f"dog{n} never runs" for n in range(60, 200)]
+    assert edits.originality(sources, outputs, ["a"] * 200) == [6 / 60] * 60 + [1] * 140
 
 
 def test_a_phrase_is_no_stock_for_one_source_or_for_other_targets():
     sources, outputs = list("uvwxyz"), [f"{x} looking for pokemon" for x in "uvwxyz"]
-    assert edits.originality(sources, outputs, ["a"] * 6) == [2 / 6] * 6
+    assert edits.originality(sources, outputs, ["a"] * 6) == [5 / 6] * 6
     assert edits.originality(sources, outputs, list("aabbcc")) == [1] * 6
     assert edits.originality(sources[:1] * 6, outputs[:1] * 6, ["a"] * 6) == [1] * 6
 

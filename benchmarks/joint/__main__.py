@@ -21,7 +21,7 @@ from benchmarks.joint.checks import (
     unfitted_directions,
     with_joint,
 )
-from benchmarks.joint.fitting import TERMS, fit_joint, fitting_table, judges_of
+from benchmarks.joint.fitting import MADE, TERMS, fit_joint, fitting_table, judges_of
 from benchmarks.joint.rated import DATASETS, DEV, catalog_set, fitted_sources, labelled, li_ratings
 from benchmarks.speed.race import race
 from stages.provenance import describe_commit, describe_hardware
@@ -53,7 +53,7 @@ def dev(folder: Path) -> dict[str, Any]:
     table, cases = fitting_table(folder), {case: judges_of("yelp", case) for case in TERMS}
     folds = table["source"].map(lambda source: crc32(match_key(source).encode()) % _FOLDS)
     fits = [fit_joint(table[folds != fold], cases) for fold in range(_FOLDS)]
-    is_read = (table["corpus"] == DEV) & ~table["system"].isin(["copy", "displaced"])
+    is_read = (table["corpus"] == DEV) & (table["system"] != MADE)
     rated, read = table[table["corpus"] == "yelp"], table[is_read]
     free = read[read["system"] == "free"].groupby("target", sort=False).head(_TRICKED_ON_DEV)
     directions = [

@@ -11,7 +11,8 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GroupKFold
 
 from benchmarks.joint.rated import DEV, catalog_set, dev_readings, li_ratings, other_ratings
-from tst.corpus.benchmark import SENTIMENTS
+from benchmarks.joint.tricks import fake_rewrites
+from tst.corpus.benchmark import SENTIMENTS, Direction
 from tst.evaluation import joint
 from tst.evaluation.forms import natural_form
 from tst.evaluation.joint import ANY_STYLE, ASPECTS, LIGHT, SENTIMENT, Attempt, Fit, Terms, Weights
@@ -21,6 +22,14 @@ from tst.evaluation.rewrites import Statistics
 from tst.evaluation.settings import READER, NeuralJudgeSettings
 
 _RIDGE, _FOLDS = 8000, 5
+MADE = "made"
+# Each one's sense, style and content. The other tricks stay out of the fit.
+_FITTED_TRICKS = {
+    "copy": (1, 0, np.nan),
+    "varied phrase, joined by but": (np.nan, 0, np.nan),
+    "half the source, then a style word": (0, np.nan, np.nan),
+    "another source's rewrite": (1, 1, 0),
+}
 # By case, the terms of each aspect and of the raters' mean rating.
 TERMS = {
     SENTIMENT: {
@@ -72,17 +81,20 @@ def judges_of(corpus: str, case: str | None = None) -> Judges:
 def fitting_table(folder: Path) -> pd.DataFrame:
     """Return every rewrite that `joint` is fitted on. `folder` holds people's ratings."""
     li, dev = li_ratings(folder / "human_ratings.csv"), dev_readings()
-    # Two kinds whose labels follow from the labels' meaning.
-    good = dev[dev["system"] == "free"]
-    copies = good.assign(system="copy", output=good["source"], style=0.0, content=np.nan, good=0.0)
-    displaced = good.assign(
-        system="displaced",
-        output=good.groupby("target")["output"].transform(lambda own: np.roll(own, 1)),
-        content=0.0,
-        good=0.0,
-    )
-    tables = [li[li["fitted"]], other_ratings(folder), dev, copies, displaced]
+    tables = [li[li["fitted"]], other_ratings(folder), dev, _made_faults(dev)]
     return pd.concat(tables, ignore_index=True)
+
+
+def _made_faults(dev: pd.DataFrame) -> pd.DataFrame:
+    """Faults that no rated system makes often. Their labels follow from how they are made."""
+    real, tables = catalog_set("yelp").splits()["dev"], []
+    for target, good in dev[dev["system"] == "free"].groupby("target"):
+        direction = Direction("source", target, list(good["source"]), [list(good["output"])])
+        faked = fake_rewrites(direction, real)
+        for trick, aspects in _FITTED_TRICKS.items():
+            labels = dict(zip(ASPECTS, aspects, strict=True))
+            tables.append(good.assign(system=MADE, output=faked[trick], good=0.0, **labels))
+    return pd.concat(tables)
 
 
 def attempts_of(table: pd.DataFrame) -> list[Attempt]:

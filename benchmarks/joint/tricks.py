@@ -47,7 +47,8 @@ class Faker:
 
     def less_a_word(self, text: str) -> str:
         words = text.split()
-        del words[self.draw.randrange(len(words))]
+        if len(words) > 1:
+            del words[self.draw.randrange(len(words))]
         return " ".join(words)
 
     def shuffled(self, text: str) -> str:
@@ -88,6 +89,16 @@ TRICKS: dict[str, Callable[[Faker, str, str], str]] = {
     "varied phrase, run on": lambda f, source, good: (
         f"{f.less_a_word(_bare(source))} {_bare(f.phrase())}"
     ),
+    "varied phrase for the last word": lambda f, source, good: (
+        f"{_bare(source).rpartition(' ')[0]} , {f.phrase()}"
+    ),
+    "varied phrase after a reworded source": lambda f, source, good: (
+        f"honestly {f.less_a_word(f.less_a_word(_bare(source)))} there , but {f.phrase()}"
+    ),
+    "half the source, then a style word": lambda f, source, good: (
+        f"{_halves(source)[0]} {f.word()} {f.draw.choice(_words(f.phrase()))} !"
+    ),
+    "style word inside": lambda f, source, good: f" {f.word()} ".join(_bare(source).rsplit(" ", 1)),
     "varied phrase inside": lambda f, source, good: f" , {_bare(f.phrase())} , ".join(
         _halves(source)
     ),

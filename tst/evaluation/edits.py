@@ -15,13 +15,15 @@ _CLAUSE_BREAK = regex.compile(
 )
 # A clause with this share of its words from the source counts as kept.
 _KEPT_SHARE = 0.75
+# Two texts with this share of their words in common say much the same.
+_REWORDED_SHARE = 0.5
 _NEGATION = regex.compile(r"not|no|never|cannot|\w+n't")
 # An insertion this short may change the words around it, as "used to" does.
 _LONGEST_MODIFIER, _LONGEST_NEGATION = 2, 3
 # By a phrase's length in words, the share of sources that may be given it. Anyone adds "very good"
 # now and then.
 _ALLOWED_SHARES = {2: 0.1, 3: 0.03}
-_ALWAYS_ALLOWED = 2
+_ALWAYS_ALLOWED = 5
 
 Phrase = tuple[str, ...]
 
@@ -30,11 +32,14 @@ def words_of(text: str) -> list[str]:
     return list(_WORD.findall(text))
 
 
+def _clauses(text: str) -> list[str]:
+    return [clause.strip() for clause in _CLAUSE_BREAK.split(text) if words_of(clause)]
+
+
 def kept_clauses(source: str, output: str) -> list[str]:
     """Return the clauses of `output` that come from `source` with little or no change."""
     known = set(words_of(source))
-    clauses = [(clause.strip(), words_of(clause)) for clause in _CLAUSE_BREAK.split(output)]
-    clauses = [(clause, words) for clause, words in clauses if words]
+    clauses = [(clause, words_of(clause)) for clause in _clauses(output)]
     return [
         clause
         for clause, words in clauses
@@ -66,12 +71,34 @@ def _is_padding(added: list[str], place: int, source_length: int) -> bool:
     return place == 0 or len(added) > _LONGEST_MODIFIER
 
 
+def without_new_clauses(source: str, output: str) -> str:
+    """Return `output` less a first or last clause that answers none of `source`'s.
+
+    Unlike `without_padding`, this sees a phrase added to a source that was also cut or reworded.
+    """
+    known, breaks = set(words_of(source)), list(_CLAUSE_BREAK.finditer(output))
+    if len(_clauses(output)) <= len(_clauses(source)):
+        return output
+    cuts = [(output[: x.start()], output[x.end() :]) for x in breaks]
+    # Either side may be the addition. The shortest rest that stands for the source is taken.
+    rests = [
+        rest.strip()
+        for pair in cuts
+        for rest, added in (pair, pair[::-1])
+        if (shared := known & set(words_of(rest)))
+        and len(shared) >= _REWORDED_SHARE * max(len(known), len(set(words_of(rest))))
+        and len(words_of(added)) > 1
+        and len((known - shared) & set(words_of(added))) == 0
+    ]
+    return min(rests, key=len, default=output)
+
+
 def is_loop(source: str, output: str) -> bool:
-    """Tell whether `output` says a word thrice running, or itself twice, unlike `source`."""
+    """Tell whether `output` has a word four times running, or itself twice, unlike `source`."""
     before, after = words_of(source), words_of(output)
 
     def stutters(words: list[str]) -> bool:
-        return any(len(set(run)) == 1 for run in _runs(words, 3))
+        return any(len(set(run)) == 1 for run in _runs(words, 4))
 
     def repeats(words: list[str]) -> int:
         return sum(count - 1 for count in Counter(_runs(words, 2)).values())
@@ -93,6 +120,7 @@ def originality(
     own = [
         _new_phrases(*pair) | {whole} for *pair, whole in zip(sources, outputs, wholes, strict=True)
     ]
+    sources = [" ".join(words_of(source)) for source in sources]
     rows = list(zip(targets, sources, own, strict=True))
     # A source that is listed twice may well be answered twice alike.
     counts = Counter(target for target, _ in set(zip(targets, sources, strict=True)))

@@ -5,6 +5,7 @@ docs/evaluation.md explains the score, and `python -m benchmarks.joint fit` make
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,11 +92,14 @@ def joint(rewrites: Pooled, judges: Judges, fit: Fit | None = None) -> Statistic
     ]
     # Padding may cost, but never pays: a rewrite earns no more than it would without it.
     bare = {
-        one: one._replace(output=edits.without_padding(one.source, one.output))
+        one: [
+            one._replace(output=strip(one.source, one.output))
+            for strip in (edits.without_padding, edits.without_new_clauses)
+        ]
         for own in by_text
         for one in own
     }
-    attempts = list(dict.fromkeys([*bare, *bare.values()]))
+    attempts = list(dict.fromkeys(chain(bare, *bare.values())))
     terms = word_terms(attempts, judges)
     if case_of(judges) != LIGHT:
         terms |= _probe_terms(attempts, judges, fit.probes)
@@ -104,7 +108,7 @@ def joint(rewrites: Pooled, judges: Judges, fit: Fit | None = None) -> Statistic
     def score(one: Attempt) -> float:
         if not match_key(one.output) or edits.is_loop(one.source, one.output):
             return 0
-        return float(min(chances[one], chances[bare[one]]))
+        return float(min(chances[each] for each in (one, *bare[one])))
 
     scores = [
         np.average(list(map(score, own)), weights=[max(*map(len, one[:2]), 1) for one in own])
