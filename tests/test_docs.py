@@ -17,7 +17,9 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.+)", target.read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                heading.lower().replace(" ", "-").replace("`", "") for heading in headings
+            ]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/results.md"])
