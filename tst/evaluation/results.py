@@ -32,6 +32,12 @@ class Results(dict[str, dict[str, float]]):
         self.notes: list[str] = []
 
 
+def columns_of(scores: Mapping[str, Mapping[str, object]]) -> list[str]:
+    """Return the metrics that any row has, in the order of the fullest row."""
+    rows = sorted(scores.values(), key=len, reverse=True)
+    return list(dict.fromkeys(metric for row in rows for metric in row))
+
+
 def is_deviation(system: str) -> bool:
     """Tell whether a row holds the standard deviation over seeds, and so no scores."""
     return system.endswith(" (sd)")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from tst.errors import TstError
-from tst.evaluation.results import SentenceScores
+from tst.evaluation.results import SentenceScores, columns_of
 from tst.evaluation.rewrites import Pooled, Rewrites
 from tst.storage.files import read_text
 from tst.tables.table import as_inert_cell, write_sheet
@@ -18,8 +18,7 @@ def write_sentences(
     path: Path, rows: Mapping[str, Sequence[Rewrites]], scores: SentenceScores
 ) -> None:
     """Write a row for each system and sentence, in order. An undefined score is an empty cell."""
-    fullest_first = sorted(scores.values(), key=len, reverse=True)
-    metrics = list(dict.fromkeys(metric for one in fullest_first for metric in one))
+    metrics = columns_of(scores)
     sheet = [[*_TEXT_COLUMNS, *metrics]]
     for system, rewrites in rows.items():
         pooled = Pooled.of(rewrites)

@@ -10,9 +10,9 @@ import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tst.corpus.benchmark import PUBLISHED, reference_name
-from tst.evaluation.results import Results, is_deviation
+from tst.evaluation.results import Results, columns_of, is_deviation
 from tst.evaluation.rewrites import Rewrites
-from tst.report.tables import columns_of, is_significant, notes, without_test_against_copy
+from tst.report.tables import is_significant, notes, without_test_against_copy
 
 # As scoring splits, but for `n't`, which is one part however it is spaced.
 _PART = regex.compile(r"n ?['’] ?t\b|(?:(?!n['’]t\b)[\p{L}\p{M}\p{N}])+|\S", regex.IGNORECASE)

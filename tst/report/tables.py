@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from tst.evaluation.results import Results
+from tst.evaluation.results import Results, columns_of
 from tst.tables.table import as_inert_cell
 
 # By system, then by metric.
@@ -133,12 +133,6 @@ def markdown_examples(examples: pd.DataFrame, title: str) -> str:
         # The source comes first, and heads the table.
         sections.append(f"## {direction}, line {line}\n\n{rows[0]}|---|---|\n{''.join(rows[1:])}")
     return "\n".join(sections)
-
-
-def columns_of(scores: Scores) -> list[str]:
-    """Return the metrics that any row has, in the order of the fullest row."""
-    rows = sorted(scores.values(), key=len, reverse=True)
-    return list(dict.fromkeys(metric for row in rows for metric in row))
 
 
 def is_significant(results: Results, system: str, metric: str) -> bool:
