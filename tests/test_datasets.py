@@ -26,11 +26,11 @@ GENDER_FILES = [f"{g}_only.{split}.en" for g in ("female", "male") for split in 
 
 def test_the_catalog():
     assert dataset_names() == [
-        *("amazon", "amazon-small", "captions", "demo", "gender"),
-        *("political", "political-small", "yelp", "yelp-small"),
+        *("amazon", "amazon-small", "captions", "demo", "detox", "gender"),
+        *("political", "political-small", "shakespeare", "yelp", "yelp-small"),
     ]
     private = {name for name in dataset_names() if find_dataset(name).private}
-    assert private == {"political", "political-small", "gender"}
+    assert private == {"political", "political-small", "gender", "shakespeare"}
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ Each dataset is a YAML file in `datasets/`, which names its upstream files and t
 """
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -53,6 +53,16 @@ class DirectionFiles(Settings):
     references: list[CorpusFile] = Field(default_factory=list)
 
 
+class Pairing(Settings):
+    """Says that all the files of a split hold the same texts, line for line.
+
+    The first style holds the sources. Each file of the second holds a rewrite, or an empty line.
+    """
+
+    # What a source gives to the methods that take no pairs: itself and its rewrites, or one text.
+    sides: Literal["both", "one"]
+
+
 class Dataset(Settings):
     """An entry of the catalog: its traits, and the files of each split."""
 
@@ -63,11 +73,21 @@ class Dataset(Settings):
     private: bool = False
     # The environment variable that names the user's archive of the files without a repository.
     supplied_by: str = ""
+    pairs: Pairing | None = None
     train: dict[str, list[CorpusFile]]
-    dev: dict[str, list[CorpusFile]]
+    # Pairs may have none, and then some of the sources in `train` are held out.
+    dev: dict[str, list[CorpusFile]] = Field(default_factory=dict)
     test: list[DirectionFiles]
     # Other people's outputs: for each system, one file per direction of `test`.
     published: dict[str, list[CorpusFile]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_usable_splits(self) -> Self:
+        if self.pairs and len(self.train) != 2:
+            raise ValueError("pairs need two styles under train")
+        if set(self.dev) != set(self.train) and (self.dev or not self.pairs):
+            raise ValueError("dev needs the same styles as train")
+        return self
 
     @property
     def test_files(self) -> list[CorpusFile]:
@@ -85,8 +105,8 @@ class OwnSource(Settings):
     path: str
     text_column: str | None = None
     style_column: str | None = None
-    # Two columns that hold the same text in two styles, which their headers name.
-    pairs: list[str] | None = Field(default=None, min_length=2, max_length=2)
+    # Two or more columns that hold the same text in different styles, which their headers name.
+    pairs: list[str] | None = Field(default=None, min_length=2)
     # Keeps its rewrites and examples out of git.
     private: bool = True
 

@@ -51,10 +51,14 @@ def read_labelled(
 
 
 def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
-    """Return each row's texts in the two `columns`, by style. The headers name the styles."""
+    """Return each row's texts in `columns`, by style, if it has two or more.
+
+    The headers name the styles.
+    """
     styles = [fold(name) for name in columns]
-    if styles[0] == styles[1]:
-        raise TstError(f"Pairs need two different columns, not {columns[0]!r} twice.")
+    for name, style in zip(columns, styles, strict=True):
+        if styles.count(style) > 1:
+            raise TstError(f"Pairs need two different columns, not {name!r} twice.")
     pairs, skipped = [], 0
     with open_table(path, columns) as table:
         places = [table.place_of(name) for name in columns]
@@ -62,12 +66,17 @@ def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
             for place in places:
                 check_text_length(row.cells[place], f"Row {row.number} of {path}")
             texts = [" ".join(row.cells[place].split()) for place in places]
-            if not all(texts):
+            pair = {style: text for style, text in zip(styles, texts, strict=True) if text}
+            if len(pair) < 2:
                 skipped += 1
             elif row.cells != table.header:
-                pairs.append(dict(zip(styles, texts, strict=True)))
+                pairs.append(pair)
     if skipped:
-        _log.info(f"Skipped rows of {path}: {skipped:,} without both texts.")
+        needed = "both" if len(columns) == 2 else "two"
+        _log.info(f"Skipped rows of {path}: {skipped:,} without {needed} texts.")
+    for name, style in zip(columns, styles, strict=True):
+        if pairs and not any(style in pair for pair in pairs):
+            raise TstError(f"No row of {path} has a text under {name!r} and another beside it.")
     return pairs
 
 

@@ -1,6 +1,5 @@
 """Divides a user's own texts into train, dev and test, so that nothing leaks between them."""
 
-import hashlib
 import logging
 from collections.abc import Iterable
 from itertools import permutations
@@ -9,7 +8,8 @@ from pathlib import Path
 from tst.corpus.benchmark import SENTIMENTS, Benchmark, Direction, Division, Pair
 from tst.corpus.catalog import OwnSource
 from tst.corpus.labelled import read_labelled, read_pairs
-from tst.corpus.leaks import clean, match_key, match_keys
+from tst.corpus.leaks import clean, clean_pairs, held_out_size, match_keys, rank
+from tst.corpus.pairs import every_side, group_by_source, ungroup
 from tst.corpus.repair import repair
 from tst.corpus.splits import SPLITS, Splits
 from tst.errors import TstError
@@ -21,8 +21,6 @@ OwnTexts = dict[str, list[str]] | list[Pair]
 MIN_SENTENCES_PER_STYLE = 25
 # Over all directions together.
 _MAX_TEST_SENTENCES = 1000
-# How much of a style is held out for one split.
-_SHARE, _MAX_PER_STYLE = 0.1, 1000
 _log = logging.getLogger(__name__)
 
 
@@ -58,13 +56,10 @@ def hold_out(
     """
     kept = {}
     for style, lines in by_style.items():
-        kept[style], counts = clean(sorted(lines, key=_rank), barred, drop_repeats=True)
+        kept[style], counts = clean(sorted(lines, key=rank), barred, drop_repeats=True)
         if counts["kept"] < counts["read"]:
             _log.info(f"{style}: {', '.join(f'{n:,} {what}' for what, n in counts.items())}")
-    held = {
-        style: lines[: min(_MAX_PER_STYLE, round(_SHARE * len(lines)))]
-        for style, lines in kept.items()
-    }
+    held = {style: lines[: held_out_size(len(lines))] for style, lines in kept.items()}
     held_keys = match_keys(held.values())
     rest = {style: clean(lines, held_keys, False).lines for style, lines in kept.items()}
     sizes = {style: len(rest[style]) + len(held[style]) for style in kept}
@@ -76,45 +71,60 @@ def hold_out(
 
 def _divide_pairs(pairs: list[Pair], is_private: bool) -> Division:
     """All the pairs of one source go to one split, and no held-out text stands in another."""
-    by_source: dict[str, list[Pair]] = {}
-    for pair in sorted(pairs, key=lambda pair: [_rank(text) for text in pair.values()]):
-        keys = [match_key(text) for text in pair.values()]
-        if all(keys) and pair not in by_source.setdefault(keys[0], []):
-            by_source[keys[0]].append(pair)
-    groups = list(by_source.values())
+    groups = group_by_source(clean_pairs(pairs, set()).pairs)
     if len(groups) < MIN_SENTENCES_PER_STYLE:
         raise TstError(
             f"Pairs need at least {MIN_SENTENCES_PER_STYLE} different, usable sources, and there "
             f"are {len(groups)}."
         )
-    size, (first, second) = min(_MAX_PER_STYLE, round(_SHARE * len(groups))), pairs[0]
+    # The fullest rows show the order of the columns.
+    styles = list({style: 0 for pair in sorted(pairs, key=len, reverse=True) for style in pair})
+    size = held_out_size(len(groups))
     shares = {"test": groups[:size], "dev": groups[size : 2 * size], "train": groups[2 * size :]}
     kept: dict[str, list[Pair]] = {}
     splits: Splits = {}
     held_texts: set[str] = set()
     held_sentences: set[str] = set()
     for split, share in shares.items():
-        listed = [pair for group in share for pair in group]
-        kept[split] = [pair for pair in listed if not match_keys([pair.values()]) & held_texts]
-        if leaks := len(listed) - len(kept[split]):
+        kept[split], counts = clean_pairs(ungroup(share), held_texts)
+        if leaks := counts["leaks"]:
             _log.info(f"{split}: left out {leaks:,} pairs that share a text with a held-out one.")
         splits[split] = {
-            style: clean(_sentences_of(p[style] for p in kept[split]), held_sentences, True).lines
-            for style in sorted([first, second])
+            style: clean(_sentences_of(texts), held_sentences, True).lines
+            for style, texts in every_side(kept[split], styles).items()
         }
-        if not all(splits[split].values()):
-            raise TstError(
-                f"No pair is left for {split}: too many share a text with a held-out one."
-            )
+        _check_styles(split, splits[split])
         held_texts |= match_keys(pair.values() for pair in kept[split])
         held_sentences |= match_keys(splits[split].values())
-    tested = [group[0] for group in shares["test"]][: _MAX_TEST_SENTENCES // 2]
-    directions = [
-        Direction(a, b, [pair[a] for pair in tested], [[pair[b] for pair in tested]])
-        for a, b in ((first, second), (second, first))
-    ]
+    directions = _directions_of(shares["test"], styles)
     splits = {split: splits[split] for split in ("train", "dev", "test")}
     return _division(splits, directions, {split: kept[split] for split in SPLITS}, is_private)
+
+
+def _check_styles(split: str, sentences: dict[str, list[str]]) -> None:
+    """Training needs every style in train and dev. The test set may do with two."""
+    missing = [style for style, lines in sentences.items() if not lines]
+    if len(sentences) - len(missing) < 2:
+        raise TstError(f"No pair is left for {split}: too many share a text with a held-out one.")
+    if missing and split != "test":
+        raise TstError(
+            f"No {missing[0]} text is left for {split}. Fill that column in more rows, with "
+            "different texts, or leave it out."
+        )
+
+
+def _directions_of(groups: list[list[Pair]], styles: list[str]) -> list[Direction]:
+    """A direction for each two styles that stand in one row. A source is tested once in each."""
+    tested = {}
+    for a, b in permutations(styles, 2):
+        usable = ([pair for pair in group if a in pair and b in pair] for group in groups)
+        if firsts := [pairs[0] for pairs in usable if pairs]:
+            tested[a, b] = firsts
+    size = max(1, _MAX_TEST_SENTENCES // len(tested))
+    return [
+        Direction(a, b, [pair[a] for pair in pairs[:size]], [[pair[b] for pair in pairs[:size]]])
+        for (a, b), pairs in tested.items()
+    ]
 
 
 def _division(
@@ -123,7 +133,7 @@ def _division(
     counts = {name: {s: len(x) for s, x in split.items()} for name, split in splits.items()}
     for name, sizes in counts.items():
         _log.info(f"{name}: {', '.join(f'{size:,} {style}' for style, size in sizes.items())}")
-    benchmark = Benchmark(directions, set(splits["test"]) == set(SENTIMENTS), False, is_private)
+    benchmark = Benchmark(directions, set(splits["train"]) == set(SENTIMENTS), False, is_private)
     return Division({split: splits[split] for split in SPLITS}, pairs, benchmark, counts)
 
 
@@ -131,7 +141,3 @@ def _sentences_of(texts: Iterable[str]) -> list[str]:
     """The texts' sentences, spaced alike however a style was collected. Tokenising removes case."""
     spaced = (usual_spacing(repair(text)) for text in texts)
     return [text[one[0].start : one[-1].end] for text in spaced for one in split_sentences(text)]
-
-
-def _rank(line: str) -> tuple[bytes, str]:
-    return hashlib.sha256(match_key(line).encode()).digest(), line

@@ -1,11 +1,17 @@
-"""Brings text that Moses or BERT tokenised to the form of the other corpora."""
+"""Removes the marks that a corpus's collection left on its text, such as a tokeniser's spacing."""
 
 import html
 import re
 
+from tst.text.sentences import usual_spacing
+
 _ESCAPE = re.compile(r"& ?(apos|quot|amp|lt|gt|# ?\d+) ?;")
 _NEGATION = re.compile(r"(?<=\w) ?n ?' ?t\b")
 _CLITIC = re.compile(r"(?<=\w) ' (s|m|d|re|ve|ll)\b")
+_VERBS = "ai are ca could did do does had has have is might must need sha should was were wo would"
+# Only after these verbs, because the older `on 't` is no negation.
+_BROKEN_NEGATION = re.compile(rf"(?i)\b((?:{'|'.join(_VERBS.split())})n)(?: ?['’] ?| )(t)\b(?!-)")
+_SECOND_END = re.compile(r"(?<=[?!]) ?\.$")
 
 
 def repair(line: str) -> str:
@@ -15,6 +21,16 @@ def repair(line: str) -> str:
     """
     line = _ESCAPE.sub(lambda escape: html.unescape(escape[0].replace(" ", "")), line)
     return _CLITIC.sub(r" '\1", _NEGATION.sub(" n't", line))
+
+
+def even_out(line: str) -> str:
+    """Return `line` in a form whose tokens do not tell a tokenised source from a typed rewrite.
+
+    Contractions and punctuation are joined as people type them. A last word gets a full stop, which
+    rewriters often leave off, and `? .` loses one. No letter or digit changes.
+    """
+    line = _SECOND_END.sub("", usual_spacing(_BROKEN_NEGATION.sub(r"\1'\2", line)))
+    return f"{line} ." if line[-1:].isalnum() else line
 
 
 def remove_label_word(lines: list[str], label: str) -> list[str]:

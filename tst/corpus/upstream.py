@@ -1,14 +1,16 @@
 """Turns a catalog dataset's downloaded files into clean splits, a test set and published rows."""
 
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from tst.corpus.benchmark import Benchmark, Direction, Division
+from tst.corpus.benchmark import Benchmark, Direction, Division, Pair
 from tst.corpus.catalog import CorpusFile, Dataset
 from tst.corpus.download import fetch_files
-from tst.corpus.leaks import Cleaned, clean, match_keys
-from tst.corpus.repair import remove_label_word, repair
-from tst.corpus.splits import Splits
+from tst.corpus.leaks import Cleaned, CleanedPairs, clean, clean_pairs, held_out_size, match_keys
+from tst.corpus.pairs import every_side, group_by_source, one_side, ungroup
+from tst.corpus.repair import even_out, remove_label_word, repair
+from tst.corpus.splits import SPLITS, Splits
 from tst.errors import TstError
 from tst.tables.table import open_table
 
@@ -18,24 +20,56 @@ def divide_dataset(dataset: Dataset, raw: Path) -> Division:
     benchmark = read_test(raw, dataset)
     texts: Splits = {}
     counts: dict[str, Any] = {}
-    for split, by_style in clean_splits(dataset, raw, benchmark).items():
+    pairs: dict[str, list[Pair]] = {split: [] for split in SPLITS}
+    for split, paired in divide_pairs(dataset, raw, benchmark).items():
+        _print_counts(f"{split}, pairs", paired.counts)
+        pairs[split] = paired.pairs
+        counts.setdefault("pairs", {})[split] = paired.counts
+    for split, by_style in _clean_lines(dataset, raw, benchmark, pairs).items():
         for style, one in by_style.items():
-            summary = ", ".join(f"{count:,} {what}" for what, count in one.counts.items())
-            print(f"{split}, {style}: {summary}")
+            _print_counts(f"{split}, {style}", one.counts)
         texts[split] = {style: one.lines for style, one in by_style.items()}
         counts[split] = {style: one.counts for style, one in by_style.items()}
     counts["test"] = {
         one.name: {"sentences": len(one.sentences), "references": len(one.references)}
         for one in benchmark.directions
     }
-    return Division(texts, {split: [] for split in texts}, benchmark, counts)
+    return Division(texts, pairs, benchmark, counts)
 
 
 def clean_splits(
     dataset: Dataset, raw: Path, benchmark: Benchmark
 ) -> dict[str, dict[str, Cleaned]]:
     """Return train and dev by style. Both lose the test set's lines, and train loses dev's too."""
-    train, dev = read_styles(raw, dataset.train), read_styles(raw, dataset.dev)
+    pairs = {split: one.pairs for split, one in divide_pairs(dataset, raw, benchmark).items()}
+    return _clean_lines(dataset, raw, benchmark, pairs)
+
+
+def divide_pairs(dataset: Dataset, raw: Path, benchmark: Benchmark) -> dict[str, CleanedPairs]:
+    """Return the train and dev pairs without leaks or repeats, or nothing if there are no pairs."""
+    if not dataset.pairs:
+        return {}
+    styles = list(dataset.train)
+    train = _read_pairs(raw, dataset.train, styles)
+    if dataset.dev:
+        dev = _read_pairs(raw, dataset.dev, styles)
+    else:
+        groups = group_by_source(train)
+        size = held_out_size(len(groups))
+        train, dev = ungroup(groups[size:]), ungroup(groups[:size])
+    test_keys = match_keys(benchmark.texts)
+    held_out = test_keys | match_keys(pair.values() for pair in dev)
+    return {"train": clean_pairs(train, held_out), "dev": clean_pairs(dev, test_keys)}
+
+
+def _clean_lines(
+    dataset: Dataset, raw: Path, benchmark: Benchmark, pairs: dict[str, list[Pair]]
+) -> dict[str, dict[str, Cleaned]]:
+    if dataset.pairs:
+        sides = one_side if dataset.pairs.sides == "one" else every_side
+        train, dev = (_evened(sides(pairs[split], list(dataset.train))) for split in SPLITS)
+    else:
+        train, dev = read_styles(raw, dataset.train), read_styles(raw, dataset.dev)
     test_keys = match_keys(benchmark.texts)
     held_out = test_keys | match_keys(dev.values())
     splits = {
@@ -113,6 +147,25 @@ def read_upstream(folder: Path, file: CorpusFile) -> list[str]:
     if file.label_word:
         lines = remove_label_word(lines, file.label_word)
     return list(map(repair, lines)) if file.repair else lines
+
+
+def _read_pairs(folder: Path, files: dict[str, list[CorpusFile]], styles: list[str]) -> list[Pair]:
+    source, target = styles
+    pairs = []
+    for source_file, rewrite_file in product(files[source], files[target]):
+        sources = read_upstream(folder, source_file)
+        rows = zip(sources, read_aligned(folder, rewrite_file, sources), strict=True)
+        pairs += [{source: text, target: rewrite} for text, rewrite in rows if rewrite]
+    return pairs
+
+
+def _evened(by_style: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Lines stay whole, as in the test set: a toxic comment may have a civil sentence."""
+    return {style: list(map(even_out, lines)) for style, lines in by_style.items()}
+
+
+def _print_counts(label: str, counts: dict[str, int]) -> None:
+    print(f"{label}: {', '.join(f'{count:,} {what}' for what, count in counts.items())}")
 
 
 def _read_lines(path: Path, fallback_encoding: str | None) -> list[str]:
