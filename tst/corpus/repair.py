@@ -10,7 +10,8 @@ _NEGATION = re.compile(r"(?<=\w) ?n ?' ?t\b")
 _CLITIC = re.compile(r"(?<=\w) ' (s|m|d|re|ve|ll)\b")
 _VERBS = "ai are ca could did do does had has have is might must need sha should was were wo would"
 # Only after these verbs, because the older `on 't` is no negation.
-_BROKEN_NEGATION = re.compile(rf"(?i)\b((?:{'|'.join(_VERBS.split())})n)(?: ?['’] ?| )(t)\b(?!-)")
+_BROKEN_NEGATION = re.compile(rf"(?i)\b((?:{'|'.join(_VERBS.split())})n)(?: ?' ?| )(t)\b(?!-)")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _SECOND_END = re.compile(r"(?<=[?!]) ?\.$")
 
 
@@ -26,10 +27,11 @@ def repair(line: str) -> str:
 def even_out(line: str) -> str:
     """Return `line` in a form whose tokens do not tell a tokenised source from a typed rewrite.
 
-    Contractions and punctuation are joined as people type them. A last word gets a full stop, which
-    rewriters often leave off, and `? .` loses one. No letter or digit changes.
+    Quotes are straight, and contractions and punctuation are joined as people type them. A last
+    word gets a full stop, which rewriters often leave off, and `? .` loses one. No letter changes.
     """
-    line = _SECOND_END.sub("", usual_spacing(_BROKEN_NEGATION.sub(r"\1'\2", line)))
+    line = _BROKEN_NEGATION.sub(r"\1'\2", line.translate(_STRAIGHT_QUOTES))
+    line = _SECOND_END.sub("", usual_spacing(line))
     return f"{line} ." if line[-1:].isalnum() else line
 
 
