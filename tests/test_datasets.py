@@ -6,13 +6,14 @@ import tarfile
 import zipfile
 
 import pytest
+from sacrebleu import corpus_bleu
 
 from tst.api.sentence_sets import CatalogSet
 from tst.corpus.catalog import CorpusFile, dataset_names, find_dataset
 from tst.corpus.download import copy_supplied
-from tst.corpus.leaks import match_keys
+from tst.corpus.leaks import match_key, match_keys
 from tst.corpus.repair import remove_label_word, repair
-from tst.corpus.upstream import read_aligned
+from tst.corpus.upstream import divide_dataset, read_aligned
 from tst.errors import TstError
 from tst.evaluation.forms import split_form
 from tst.evaluation.outputs import misaligned_ranges
@@ -128,6 +129,64 @@ def test_captions_styles_are_the_right_way_round(mirror):
     for by_style in (references, *test.splits().values()):
         love = {style: sum(" love" in line for line in lines) for style, lines in by_style.items()}
         assert love["romantic"] > 2 * love["humorous"]
+
+
+def bleu(outputs, references):
+    forms = [list(map(split_form, lines)) for lines in (outputs, references)]
+    return corpus_bleu(forms[0], forms[1:], tokenize="none", force=True).score
+
+
+def test_copying_scores_its_known_bleu_on_the_paired_datasets(mirror):
+    (detox,) = CatalogSet("detox").benchmark.directions
+    assert (detox.name, len(detox.sentences)) == ("toxic-to-civil", 500)
+    assert bleu(detox.sentences, detox.references[0]) == pytest.approx(44.8, abs=0.05)
+    there, back = CatalogSet("shakespeare").benchmark.directions
+    assert (there.references, back.references) == ([back.sentences], [there.sentences])
+    # The known figure is on the files' own tokens.
+    own = corpus_bleu(
+        there.sentences, there.references, lowercase=True, tokenize="none", force=True
+    )
+    assert own.score == pytest.approx(21, abs=0.2)
+
+
+@pytest.mark.parametrize(("dataset", "systems"), [("detox", 4), ("shakespeare", 5)])
+def test_rewrites_of_pairs_are_nearest_to_their_own_sources(mirror, dataset, systems):
+    test = CatalogSet(dataset)
+    rows = test.read(test.published)
+    assert len(rows) == systems
+    for name, rewrites in rows.items():
+        for one in rewrites:
+            sources, outputs = one.direction.sentences, one.outputs
+            assert all(outputs) and misaligned_ranges(sources, outputs) == [], name
+            # With the directions swapped, the references would be nearer. ChatGPT's modern English
+            # is the one output that is nearer to them anyway.
+            if (name, one.direction.target) != ("published/chatgpt", "modern"):
+                assert bleu(outputs, sources) > bleu(outputs, one.direction.references[0]), name
+
+
+@pytest.mark.parametrize(
+    ("dataset", "read", "lines"),
+    [("detox", 19_743, [5400, 500]), ("shakespeare", 18_395 + 1218, [17_300, 1180])],
+)
+def test_paired_datasets_have_their_sizes_and_no_leak_or_artefact(mirror, dataset, read, lines):
+    test = CatalogSet(dataset)
+    texts = test.splits()
+    division = divide_dataset(test.dataset, test.raw)
+    assert sum(one["read"] for one in division.counts["pairs"].values()) == read
+    held_out = match_keys(test.benchmark.texts)
+    for split, size in zip(("dev", "train"), lines[::-1], strict=True):
+        assert [len(x) for x in texts[split].values()] == pytest.approx([size, size], rel=0.02)
+        keys = match_keys(pair.values() for pair in division.pairs[split])
+        assert match_keys(texts[split].values()) <= keys and not keys & held_out
+        held_out |= keys
+    for artefact in (r"n '?t\b", r"\w$", r"[?!] ?\.$", "’"):
+        for group in texts["train"].values():
+            assert sum(bool(re.search(artefact, line)) for line in group) < 0.005 * len(group)
+    if dataset == "detox":
+        for split, pairs in division.pairs.items():
+            toxic, civil = (match_keys([texts[split][style]]) for style in ("toxic", "civil"))
+            given = [x for x in pairs if match_key(x["toxic"]) in toxic]
+            assert not match_keys([(x["civil"] for x in given)]) & civil
 
 
 def test_number_placeholders_are_single_tokens():
