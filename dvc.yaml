@@ -7,7 +7,7 @@ stages:
     do:
       cmd: python -m stages.check ${item}
       params: [params.yaml: null]
-      deps: [stages, tst, plugins]
+      deps: [stages, tst, plugins, corpora]
       outs: ["data/${item}/settings"]
 
   download:
@@ -123,6 +123,18 @@ stages:
         tst/attributes, tst/text/tokens.py, tst/training]
       outs: ["models/${item}/index", "data/${item}/runs/index.json"]
 
+  # Does nothing unless `methods` has prompted or distilled. The teacher's replies are cached too.
+  teach:
+    foreach: ${datasets}
+    do:
+      cmd: python -m stages.build teach ${item}
+      deps: ["data/${item}/settings/teach.json",
+        "data/${item}/text", "data/${item}/pairs",
+        tst/attributes/linear.py, tst/chat, tst/corpus/leaks.py, tst/corpus/splits.py,
+        tst/methods/distilled/settings.py, tst/methods/distilled/teaching.py, tst/methods/pieces.py,
+        tst/methods/prompted, tst/methods/words.py, tst/text, tst/training]
+      outs: ["data/${item}/examples", "data/${item}/taught-pairs", "data/${item}/runs/teach.json"]
+
   # Members of a matrix cannot have dependencies of their own. So this quick stage hashes the code
   # and the artefacts that each method uses into a recipe, which stands for them below.
   recipes:
@@ -133,6 +145,7 @@ stages:
         "data/${item}/text", "data/${item}/pairs", "data/${item}/tokens", "data/${item}/contents",
         "models/${item}/lexicon", "models/${item}/markers", "models/${item}/classifier",
         "models/${item}/language-model", "models/${item}/deleter", "models/${item}/index",
+        "data/${item}/examples", "data/${item}/taught-pairs",
         stages/recipes.py, tst, plugins]
       outs: ["data/${item}/recipes"]
 

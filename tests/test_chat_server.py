@@ -12,8 +12,9 @@ import pytest
 
 from tests.chat_mock import DROP, HANG, Response, completion, echo, failure, in_turn, mock_chat
 from tests.waiting import wait_until
-from tst.chat import server
-from tst.chat.server import ATTEMPTS, SIZEABLE_CALL, THINKING_TOKENS, ServerChat, check_url
+from tst.chat import transport
+from tst.chat.server import SIZEABLE_CALL, THINKING_TOKENS, ServerChat
+from tst.chat.transport import ATTEMPTS, check_url
 from tst.errors import TstError
 
 START = [{"role": "system", "content": "Rewrite."}]
@@ -24,7 +25,7 @@ MANY = [f"text {number}" for number in range(SIZEABLE_CALL)]
 @pytest.fixture(autouse=True)
 def no_key_and_no_back_off(monkeypatch):
     monkeypatch.delenv("TST_API_KEY", raising=False)
-    monkeypatch.setattr(server, "FIRST_WAIT_SECONDS", 0)
+    monkeypatch.setattr(transport, "FIRST_WAIT_SECONDS", 0)
 
 
 @pytest.fixture
@@ -291,7 +292,7 @@ def test_a_silent_server_times_out():
         (Response(body={"choices": [{"text": "hello"}]}), "JSON", 1),
         (completion(7), "JSON", 1),
         (failure(200, "No credit"), "No credit", 1),
-        (Response(body=b" " * (server.MAX_RESPONSE_BYTES + 1)), "far too much", 1),
+        (Response(body=b" " * (transport.MAX_RESPONSE_BYTES + 1)), "far too much", 1),
     ],
 )
 def test_a_lasting_fault_is_explained_and_ends_the_call(fault, cause, tries):
@@ -408,7 +409,7 @@ def test_a_redirect_is_not_followed(status):
 @pytest.mark.parametrize(("is_loopback", "reply"), [(True, "direct"), (False, "proxied")])
 def test_only_other_hosts_go_through_a_proxy(variable, is_loopback, reply, monkeypatch, no_proxy):
     if not is_loopback:
-        monkeypatch.setattr(server, "_is_loopback", lambda _: False)
+        monkeypatch.setattr(transport, "_is_loopback", lambda _: False)
     with mock_chat(in_turn("direct")) as mock, mock_chat(in_turn("proxied")) as proxy:
         monkeypatch.setenv(variable, proxy.url)
         assert ask(mock) == [reply]
@@ -419,12 +420,14 @@ def test_only_other_hosts_go_through_a_proxy(variable, is_loopback, reply, monke
 )
 def test_a_key_in_the_clear_warns_once(key, is_loopback, count, monkeypatch, no_proxy, caplog):
     monkeypatch.setenv("TST_API_KEY", key)
-    monkeypatch.setattr(server, "_is_loopback", lambda _: is_loopback)
+    monkeypatch.setattr(transport, "_is_loopback", lambda _: is_loopback)
     with mock_chat() as mock:
         ask(mock, MANY)
     assert ["unencrypted" in warning for warning in warnings(caplog)] == [True] * count
 
 
 def test_which_hosts_are_loopback():
-    assert all(map(server._is_loopback, ["localhost", "127.0.0.1", "127.1.2.3", "::1", "0.0.0.0"]))
-    assert not any(map(server._is_loopback, ["localhost.invalid", "127.invalid", "192.0.2.1"]))
+    assert all(
+        map(transport._is_loopback, ["localhost", "127.0.0.1", "127.1.2.3", "::1", "0.0.0.0"])
+    )
+    assert not any(map(transport._is_loopback, ["localhost.invalid", "127.invalid", "192.0.2.1"]))

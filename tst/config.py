@@ -70,7 +70,8 @@ def parse(kind: type[T], value: Any, key: str) -> T:
             reason = "this key is required"
         else:
             reason = f"{fault['msg']}, not {fault['input']!r}"
-        raise TstError(f"{place or 'top level'}: {reason}") from error
+        # Pydantic's own message quotes the value, which may be a URL with a password.
+        raise TstError(f"{place or 'top level'}: {reason}") from None
 
 
 def resolve(kind: type[T], params: dict[str, Any], *path: str) -> T:

@@ -65,6 +65,7 @@ class StyleModel:
         `strength` runs from 0, which changes nothing, to 1. `attributes` are words for g-gst.
         """
         target = self._style(to, self.styles)
+        self._model.check_target(target)
         origin = None if source is None else self._style(source, [*self.styles, OTHER])
         if not 0 <= strength <= 1:
             raise TstError(f"The strength must be between 0 and 1, not {strength}.")

@@ -10,10 +10,22 @@ Message = dict[str, str]
 class Chat(Protocol):
     """Many questions share one `start`: an instruction, and examples as earlier turns."""
 
-    def reply(self, start: Sequence[Message], questions: Sequence[str]) -> list[str]:
-        """Return the likeliest reply to each question, in order.
+    @property
+    def identity(self) -> list[str]:
+        """All that its answers depend on, besides what it is asked."""
+
+    def reply(
+        self,
+        start: Sequence[Message],
+        questions: Sequence[str],
+        opening: str = "",
+        boldness: float = 0.0,
+    ) -> list[str]:
+        """Return the likeliest reply to each question, without the `opening` that it begins with.
 
         A reply is empty if the model refused, or ran on far past the question's length.
+        `boldness` is taken off the logit of a token that goes on copying the question. Only a
+        local model can be held to that, or to the opening.
         """
 
     def choose(

@@ -80,6 +80,17 @@ def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
     return pairs
 
 
+def read_examples(path: Path) -> list[dict[str, str]]:
+    """Return the pairs in a table that holds nothing else. The headers name the styles."""
+    with open_table(path, []) as table:
+        columns = [name for name in table.header if name.strip()]
+    if len(columns) < 2 or not (pairs := read_pairs(path, columns)):
+        raise TstError(
+            f"{path} holds no pairs. Examples need two columns, with their styles as headers."
+        )
+    return pairs
+
+
 def find_text_column(table: Table, rows: Cells, given: str | None) -> int | None:
     """Return the index of the `given` column, or else of the texts' column. None if unclear."""
     if len(table.header) == 1 and not given:

@@ -7,12 +7,13 @@ from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, cast
 
 from tst.config import Settings, describe_unknown, parse
 from tst.corpus.benchmark import read_benchmark
 from tst.errors import TstError
 from tst.methods.interface import TRAINED, Configurable, Rewrite, Rewriter
+from tst.methods.pieces import PieceRewriter
 from tst.methods.registry import find_method, known_methods
 from tst.storage.files import atomic_folder, write_lines
 from tst.storage.model_folder import read_model, write_model
@@ -55,10 +56,16 @@ class Model:
         count = max(0, math.ceil((2 * strength - 1) * len(stronger)))
         return [{}, *stronger[:count]] if strength > 0 else []
 
+    def check_target(self, style: str) -> None:
+        """Refuse a style that the model has not learned to write."""
+        if style not in self.styles:
+            raise TstError(describe_unknown("style", style, self.styles))
+        if style not in (targets := self.manifest.targets):
+            raise TstError(f"This model was trained only towards {targets[0]}, not {style}.")
+
     def transfer(self, texts: Sequence[str], to: str, source: str | None = None) -> list[str]:
         """Return the method's own rewrite of each text, in order."""
-        if to not in self.styles:
-            raise TstError(describe_unknown("style", to, self.styles))
+        self.check_target(to)
         rewrites = list(self.rewriter.transfer(texts, source, to)) if texts else []
         if len(rewrites) != len(texts) or not all(isinstance(one, str) for one in rewrites):
             raise TstError(f"The method {self.method} did not return one string for each text.")
@@ -76,6 +83,10 @@ class Model:
 
         Blank texts are not shown to the method, and nor are those said to have the target style.
         """
+        if isinstance(self.rewriter, PieceRewriter):
+            boldest = (self.settings_up_to(strength) or [{}])[-1]
+            rewriter = cast(PieceRewriter, self.with_settings(boldest | changes).rewriter)
+            return rewriter.rewrite(texts, source, target, strength)
         rewrites = [Rewrite(text, None, "not rewritten") for text in texts]
         places = [place for place, text in enumerate(texts) if text.strip()]
         if source == target:

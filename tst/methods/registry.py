@@ -19,6 +19,9 @@ OUR_METHODS = {
     "b-gst": "tst.methods.gst.declaration:B_GST",
     "g-gst": "tst.methods.gst.declaration:G_GST",
     "editor": "tst.methods.editor.declaration:EDITOR",
+    "prompted": "tst.methods.prompted.declaration:PROMPTED",
+    "paired": "tst.methods.paired.declaration:PAIRED",
+    "distilled": "tst.methods.distilled.declaration:DISTILLED",
 }
 ENTRY_POINTS = "tst.methods"
 

@@ -1,4 +1,4 @@
-"""Keeps downloads, judges and their verdicts between runs, in the user's cache folder."""
+"""Keeps downloads, judges, their verdicts and a teacher's replies between runs."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import TypeVar
 
 from platformdirs import user_cache_path
 from tqdm import tqdm
@@ -13,6 +14,7 @@ from tqdm import tqdm
 from tst.errors import TstError
 from tst.storage.digests import digest_value
 
+T = TypeVar("T")
 Numbers = Sequence[float]
 # So that an interrupted run keeps most of its work.
 _KEYS_PER_COMMIT = 2000
@@ -23,10 +25,13 @@ def cache_folder() -> Path:
 
 
 def remembered(
-    owner: object, keys: Sequence[str], compute: Callable[[list[str]], Sequence[Numbers]]
-) -> list[Numbers]:
+    owner: object,
+    keys: Sequence[str],
+    compute: Callable[[list[str]], Sequence[T]],
+    folder: str = "verdicts",
+) -> list[T]:
     """Return one result per key, computed only if new. `owner` is all else that they depend on."""
-    path = cache_folder() / "verdicts" / f"{digest_value(owner)[:24]}.sqlite"
+    path = cache_folder() / folder / f"{digest_value(owner)[:24]}.sqlite"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=60)) as store:

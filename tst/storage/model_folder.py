@@ -26,6 +26,11 @@ class Manifest:
     scores: dict[str, float] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def targets(self) -> list[str]:
+        """The styles that the model writes: all of them, unless it was trained towards one."""
+        return list(self.details.get("targets", self.styles))
+
 
 @contextmanager
 def write_model(folder: Path, manifest: Manifest) -> Iterator[Path]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from tst.attributes.settings import DeleteSettings, HeadSettings, IndexSettings, SalienceSettings
 from tst.config import describe_unknown
+from tst.corpus.catalog import OwnSource
 from tst.errors import TstError
 from tst.evaluation.settings import FastTextSettings
 from tst.methods.interface import TRAINED
@@ -160,6 +161,26 @@ SHARED = {
         settings=lambda space: {"settings": space.profile(IndexSettings, "index")},
         networks="run",
     ),
+    "examples": Artefact(
+        "data/{}/examples",
+        stage="teach",
+        needs=("text", "pairs"),
+        builder="tst.methods.prompted.corpus:gather_examples",
+        settings=lambda space: {
+            "given": space.examples,
+            "is_wanted": space.is_wanted("examples"),
+            # A benchmark's pairs stay hidden from the methods that claim to need none.
+            "uses_pairs": isinstance(space.source, OwnSource),
+        },
+    ),
+    "taught-pairs": Artefact(
+        "data/{}/taught-pairs",
+        stage="teach",
+        needs=("text", "examples"),
+        builder="tst.methods.distilled.teaching:teach",
+        settings=lambda space: {"settings": space.teaching(), "to": space.to},
+        networks="run",
+    ),
 }
 SHARED_STAGES = tuple(dict.fromkeys(row.stage for row in SHARED.values()))
 # What a method may declare. The test set and the judges are not among them.
@@ -174,6 +195,8 @@ FOR_METHODS = (
     "deleter",
     "contents",
     "index",
+    "examples",
+    "taught-pairs",
 )
 
 
@@ -196,6 +219,7 @@ def artefacts_of(name: str) -> dict[str, Artefact]:
                 "function": method.train,
                 "budget": space.method_budget(name),
                 "seed": space.seed,
+                "to": space.to,
             },
             networks="trained",
             by_name=True,

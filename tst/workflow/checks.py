@@ -14,6 +14,7 @@ from tst.corpus.benchmark import PUBLISHED, reference_name
 from tst.corpus.catalog import Dataset, OwnSource, dataset_names
 from tst.errors import TstError
 from tst.evaluation.settings import FastTextSettings, NeuralJudgeSettings
+from tst.methods.distilled.settings import Teaching
 from tst.methods.registry import OUR_METHODS, find_method, known_methods
 from tst.training.hardware import Hardware
 from tst.workflow.artefacts import artefacts_of
@@ -37,9 +38,12 @@ class _CorpusBlock(Settings):
     # Only the keys that are given replace those of judges.neural.
     judges: NeuralJudgeSettings
     against: str
+    to: str | None
+    examples: str | None
 
 
 class _MethodBlock(Settings):
+    teach: dict[str, Any] = Field(default_factory=dict)
     train: dict[str, Any] = Field(default_factory=dict)
     transfer: dict[str, Any] = Field(default_factory=dict)
     sweep: dict[str, Any] = Field(default_factory=dict)
@@ -69,7 +73,8 @@ def check_params(params: Params) -> None:
     _check_names("corpora", "dataset", file.corpora, dataset_names() + own)
     methods = dict.fromkeys([*OUR_METHODS, *file.methods])
     stepped = [name for name in methods if "steps" in find_method(name).train_settings.model_fields]
-    trainers = ["classifier", *stepped, *(name for name in known_methods() if name not in methods)]
+    others = [name for name in known_methods() if name not in methods]
+    trainers = ["classifier", "teach", *stepped, *others]
     for name, corpus in file.corpora.items():
         _check_names(f"corpora.{name}.steps", "key", corpus.steps, trainers)
         _check_names(f"corpora.{name}.cpu_steps", "key", corpus.cpu_steps, trainers)
@@ -93,6 +98,7 @@ def check_pairs(method: str, source: Dataset | OwnSource, way_out: str) -> None:
 def _check_method(name: str, content: Any, key: str) -> None:
     artefacts_of(name)
     method, block = find_method(name), parse(_MethodBlock, content, key)
+    parse(Teaching if name == "distilled" else Settings, block.teach, f"{key}.teach")
     parse(method.train_settings, block.train, f"{key}.train")
     parse(method.transfer_settings, block.transfer, f"{key}.transfer")
     for changes in Sweep.parse(block.sweep, f"{key}.sweep").changes.values():
@@ -115,6 +121,12 @@ def _check_against_the_data(space: Workspace) -> None:
         rows += [PUBLISHED + system for system in source.published]
         rows += [reference_name(source.synthetic)] if source.test[0].references else []
     _check_names(f"{corpus}.against", "system", [space.corpus(str, "against")], dict.fromkeys(rows))
+    if (to := space.to) and isinstance(source, Dataset):
+        _check_names(f"{corpus}.to", "style", [to], source.train)
+        if any(test.target != to for test in source.test):
+            raise TstError(f"{corpus}.to: {space.dataset} is tested towards other styles too")
+    if examples := space.corpus(object, "examples"):
+        _check_own_path(f"{corpus}.examples", Path(str(examples)))
     for method in space.methods:
         check_pairs(method, source, f"Name a file with two columns under {corpus}.own.pairs.")
         space.method_budget(method)

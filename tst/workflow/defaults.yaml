@@ -44,64 +44,112 @@ judges:
 
 # A number that you put under `steps` holds on that corpus in every profile.
 # `cpu_steps` are our short budgets, which only the cpu profile reads.
+# Under either, `teach` is the number of sentences that `distilled`'s teacher rewrites.
 corpora:
   demo:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     judges: {sentence_encoder: sentence-transformers/all-MiniLM-L12-v2, fluency_tuning: null}
     against: copy
+    to: null
+    examples: null
   yelp-small:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     judges: {}
     against: published/bart-ibt
+    to: null
+    examples: null
   yelp:
     own: null
     salience: {threshold: 15, markers_per_style: 7000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     judges: {}
     against: published/bart-ibt
+    to: null
+    examples: null
   amazon-small:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     cpu_steps: {classifier: 800, b-gst: 160, g-gst: 160, editor: 300}
     judges: {fluency_tuning: null}
     against: published/b-gst
+    to: null
+    examples: null
   amazon:
     own: null
     salience: {threshold: 5.5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     judges: {}
     against: published/b-gst
+    to: null
+    examples: null
   captions:
     own: null
     salience: {threshold: 5, markers_per_style: 3000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     cpu_steps: {classifier: 500, b-gst: 200, g-gst: 200, editor: 400}
     judges: {fluency_tuning: null}
     against: published/b-gst
+    to: null
+    examples: null
   political-small:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     cpu_steps: {classifier: 800, b-gst: 120, g-gst: 120, editor: 300}
     judges: {fluency_tuning: null}
     against: published/b-gst
+    to: null
+    examples: null
   political:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     judges: {}
     against: copy
+    to: null
+    examples: null
   gender:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
-    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
     judges: {}
     against: published/b-gst
+    to: null
+    examples: null
+  detox:
+    own: null
+    salience: {threshold: 5, markers_per_style: 3000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
+    cpu_steps: {classifier: 300, distilled: 200, teach: 2000}
+    judges: {fluency_tuning: null}
+    against: published/seq2seq
+    to: civil
+    examples: null
+  shakespeare:
+    own: null
+    salience: {threshold: 5, markers_per_style: 3000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
+    cpu_steps: {classifier: 300, paired: 1000}
+    judges: {fluency_tuning: null}
+    against: published/strap
+    to: null
+    examples: null
 
 # `<<: *name` takes the keys of cpu's block `&name`, and the keys beside it replace those.
 # Every nested block needs a `<<` of its own, or `dvc exp run -S` would change both copies.
@@ -298,6 +346,59 @@ profiles:
         boldness: 1
         eight_bit: false  # has no effect
       sweep: &editor-sweep {boldness: [0.1, 0.3, 1, 3]}
+    prompted:
+      transfer: &prompted-transfer
+        llm: null
+        url: null
+        concurrency: 4
+        timeout: 120
+        attempts: [0, 1.5, 3]
+        sure: 0.8
+        sentences_at_once: 1
+    paired:
+      train: &paired-train
+        model: facebook/bart-base
+        max_tokens: 128
+        dropout: 0.0
+        freeze_embeddings: true
+        mixed_precision: true
+        steps: 600
+        batch_size: 32
+        judged_per_step: 10
+        learning_rate: 1e-4
+        warmup: 0.06
+        weight_decay: 0.01
+        max_gradient_norm: 1.0
+        validate_every: 100
+        dev_sentences_per_style: 100
+      transfer: &paired-transfer {sure: 0.5, beams: 6, style_weight: 2, faithfulness_weight: 2}
+    distilled:
+      teach: &teach
+        llm: null
+        url: null
+        concurrency: 4
+        timeout: 120
+        attempts: [0, 1.5]
+        sure: 0.85
+        sentences: 4000
+        effort: &effort {positive: 2}
+        least_kept: 0.3
+      train: &distilled-train
+        model: facebook/bart-base
+        max_tokens: 128
+        dropout: 0.0
+        freeze_embeddings: true
+        mixed_precision: true
+        steps: 450
+        batch_size: 32
+        judged_per_step: 16
+        learning_rate: 1e-4
+        warmup: 0.06
+        weight_decay: 0.01
+        max_gradient_norm: 1.0
+        validate_every: 100
+        dev_sentences_per_style: 100
+      transfer: &distilled-transfer {sure: 0.9, beams: 8, style_weight: 4, faithfulness_weight: 2}
 
   # The demo.
   quick:
@@ -389,6 +490,15 @@ profiles:
         ranking: {<<: *ranking}
         proofreading: {<<: *proofreading}
       sweep: {<<: *editor-sweep}
+    prompted:
+      transfer: {<<: *prompted-transfer, attempts: [0]}
+    paired:
+      train: {<<: *paired-train, steps: 40, batch_size: 16, validate_every: 20, dev_sentences_per_style: 16}
+      transfer: {<<: *paired-transfer, beams: 3}
+    distilled:
+      teach: {<<: *teach, attempts: [0], sentences: 160, effort: {<<: *effort}}
+      train: {<<: *distilled-train, steps: 40, batch_size: 16, validate_every: 20}
+      transfer: {<<: *distilled-transfer, beams: 3}
 
   # The papers' sizes, for a GPU. 14,000 steps of 32 are about one epoch of Yelp.
   paper:
@@ -504,3 +614,12 @@ profiles:
         ranking: {<<: *ranking}
         proofreading: {<<: *proofreading}
       sweep: {<<: *editor-sweep}
+    prompted:
+      transfer: {<<: *prompted-transfer}
+    paired:
+      train: {<<: *paired-train, dropout: 0.1, steps: 3000, learning_rate: 5e-5, validate_every: 300}
+      transfer: {<<: *paired-transfer}
+    distilled:
+      teach: {<<: *teach, sentences: 60000, effort: {<<: *effort}}
+      train: {<<: *distilled-train, dropout: 0.1, steps: 6000, learning_rate: 5e-5, validate_every: 500}
+      transfer: {<<: *distilled-transfer}

@@ -32,6 +32,8 @@ _NEW_CORPUS = {
     "steps": {},
     "judges": {},
     "against": "copy",
+    "to": None,
+    "examples": None,
 }
 # A whole file means something by leaving these out: float32, and no short budget.
 _NEVER_FILLED = ("mixed_precision", "cpu_steps")

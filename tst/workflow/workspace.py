@@ -5,9 +5,12 @@ from typing import TypeVar
 
 from tst.config import Settings, describe_unknown, parse
 from tst.corpus.catalog import Dataset, OwnSource, find_dataset
+from tst.corpus.labelled import read_examples
 from tst.errors import TstError
 from tst.evaluation.settings import NeuralJudgeSettings
+from tst.methods.distilled.settings import Teaching
 from tst.methods.registry import find_method
+from tst.tables.table import fold
 from tst.training.budget import FROM_SCRATCH, JUDGE, PRETRAINED, Budget
 from tst.training.hardware import Hardware
 from tst.training.schedule import FineTuning, LanguageSettings
@@ -76,6 +79,32 @@ class Workspace:
         """The neural judges' settings, with this corpus's changes."""
         block = self.params.get(dict, "judges", "neural") | self.corpus(dict, "judges")
         return parse(NeuralJudgeSettings, block, "judges.neural")
+
+    @property
+    def to(self) -> str | None:
+        """The only style that models learn to write, or None for all."""
+        key = "corpora", self.dataset, "to"
+        style = parse(str, self.params.find(*key) or "", ".".join(key))
+        return fold(style) or None
+
+    @property
+    def examples(self) -> list[dict[str, str]]:
+        """The user's example pairs for a chat model, if they gave a file of them."""
+        path = self.params.find("corpora", self.dataset, "examples")
+        return read_examples(Path(path)) if path and self.is_wanted("examples") else []
+
+    def is_wanted(self, artefact: str) -> bool:
+        """Tell whether any of the listed methods trains on `artefact`."""
+        return any(artefact in find_method(name).inputs for name in self.methods)
+
+    def teaching(self) -> Teaching | None:
+        """Return the teacher's settings, or None if no listed method learns from one."""
+        if not self.is_wanted("taught-pairs"):
+            return None
+        settings = self.method_block(Teaching, "distilled", "teach")
+        key = self._key_of_steps("teach", self._in_profile("distilled", "teach", "sentences"))
+        changed = settings.model_dump() | {"sentences": self.params.find(*key)}
+        return parse(Teaching, changed, ".".join(key))
 
     def may_adjust(self, *key: str) -> bool:
         """Tell whether the profile's value at `key` is only a default, on a user's own corpus."""

@@ -1,0 +1,1 @@
+"""Has a prompted teacher write pairs from unpaired text, and trains a student on them."""

@@ -1,0 +1,1 @@
+"""Fine-tunes a pretrained encoder-decoder, the student, on pairs of texts."""

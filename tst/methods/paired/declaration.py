@@ -1,0 +1,30 @@
+"""Declares `paired` to the registry, with the settings that a student rewrites by."""
+
+from pydantic import Field, PositiveInt
+
+from tst.config import Settings
+from tst.methods.interface import Method
+from tst.methods.paired.settings import StudentTraining
+
+STRONGER = ({"sure": 0.97, "style_weight": 8.0}, {"sure": 1.0, "beams": 16, "style_weight": 20.0})
+
+
+class Choosing(Settings):
+    """When a student writes more candidates, and how it ranks them."""
+
+    # Its first rewrite stands if it has no fault, and is this likely to have the style.
+    sure: float = Field(ge=0, le=1)
+    beams: PositiveInt
+    # A score is log-likelihood + style_weight * log P(style) + faithfulness_weight * share kept.
+    style_weight: float = Field(ge=0)
+    faithfulness_weight: float = Field(ge=0)
+
+
+PAIRED = Method(
+    train="tst.methods.paired.training:train",
+    load="tst.methods.paired.decoding:StudentRewriter",
+    train_settings=StudentTraining,
+    transfer_settings=Choosing,
+    trains_on=("pairs",),
+    stronger=STRONGER,
+)

@@ -1,0 +1,1 @@
+"""Rewrites by prompting an instruction-tuned model with examples, and trains nothing."""

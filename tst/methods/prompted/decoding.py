@@ -1,0 +1,40 @@
+"""Rewrites typed text with a prompted chat model."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tst.chat.settings import ChatSettings
+from tst.methods.interface import TRAINED
+from tst.methods.pieces import Choice, PieceRewriter, PieceSize
+from tst.methods.prompted.briefs import Brief, read_briefs
+from tst.methods.prompted.declaration import Prompting
+from tst.methods.prompted.prompting import Prompter
+
+_WORDS_PER_SENTENCE = 80
+
+
+class PromptedRewriter(PieceRewriter):
+    """Has a brief for each style that it can write."""
+
+    def __init__(self, briefs: Mapping[str, Brief], settings: Prompting) -> None:
+        self._briefs, self._settings, self._chat = briefs, settings, settings.open()
+        self.configure(settings)
+
+    def configure(self, settings: Prompting) -> None:
+        keys = set(ChatSettings.model_fields)
+        if settings.model_dump(include=keys) != self._settings.model_dump(include=keys):
+            self._chat = settings.open()
+        self._settings, count = settings, settings.sentences_at_once
+        self.piece_size = PieceSize(count, count * _WORDS_PER_SENTENCE)
+
+    def judge(self, pieces: Sequence[str], target: str) -> Sequence[float | None]:
+        return Prompter(self._chat, self._briefs[target]).judge(pieces)
+
+    def choose(self, pieces: Sequence[str], target: str) -> list[Choice]:
+        prompter = Prompter(self._chat, self._briefs[target])
+        return prompter.rewrite(pieces, self._settings.attempts, self._settings.sure)
+
+
+def load(folder: Path, settings: Prompting) -> PromptedRewriter:
+    """Return the rewriter of a model folder, which holds examples and no weights."""
+    return PromptedRewriter(read_briefs(folder / TRAINED), settings)

@@ -1,0 +1,138 @@
+"""Asks a chat model for rewrites, checks each reply, and asks in another way where one fails."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from tst.chat.interface import Chat, Message
+from tst.methods.pieces import Choice
+from tst.methods.prompted.briefs import Brief, written_sets
+from tst.text.faults import find_fault, kept_share
+from tst.text.prose import capitalize
+
+# Added to the source's label from the second attempt on. A server takes no `boldness`.
+_URGINGS = ("", " (reword it freely)", " (change it completely)")
+_CHATTER = re.compile(
+    r"^(sure|certainly|of course|okay)[,!] (here|i)|^here(’s|'s| is| are) (a|an|the|your|my)\b.*:"
+    r"|\b(rewrit\w+|rephras\w+|paraphras\w+|as an ai|language model)\b"
+    r"|\bi(’m|'m| am)? (can ?not|can['’]t|won['’]t|unable to|not able to) "
+    r"(assist|help|comply|fulfil+|provide|generate|create)\b",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r'(?:[^"\n]{1,60}: )?"(.*)"', re.DOTALL)
+_NEUTRAL_REVIEWS = (
+    "We asked for the check and paid at the counter.",
+    "I phoned about the invoice.",
+)
+
+
+class Prompter:
+    """Rewrites into one style. `faults` counts why its replies were turned down."""
+
+    def __init__(self, chat: Chat, brief: Brief) -> None:
+        self._chat, self._brief = chat, brief
+        self.faults = Counter[str]()
+
+    def rewrite(
+        self,
+        pieces: Sequence[str],
+        attempts: Sequence[float],
+        sure: float,
+        judge: Callable[[Sequence[str]], Sequence[float | None]] | None = None,
+        least_kept: float = 0.0,
+    ) -> list[Choice]:
+        """Return each piece's first rewrite that is `sure` to have the style, or else its best.
+
+        `attempts` has each one's boldness. `judge` replaces the model's own verdict on the style.
+        """
+        best, waiting = [Choice(piece, None) for piece in pieces], list(range(len(pieces)))
+        for number, boldness in enumerate(attempts):
+            replies = self._ask([pieces[i] for i in waiting], number, boldness)
+            sound = {}
+            for place, reply in zip(waiting, replies, strict=True):
+                if fault := self._find_fault(pieces[place], reply, least_kept):
+                    self.faults[fault] += 1
+                elif reply != best[place].text:
+                    sound[place] = reply
+            verdicts = (judge or self.judge)(list(sound.values()))
+            for (place, reply), probability in zip(sound.items(), verdicts, strict=True):
+                if probability is None or probability > (best[place].probability or -1):
+                    best[place] = Choice(reply, probability)
+                if probability is None or probability >= sure:
+                    waiting.remove(place)
+                else:
+                    self.faults["style"] += 1
+        return best
+
+    def judge(self, pieces: Sequence[str]) -> Sequence[float | None]:
+        """Return the model's probability that each piece wholly has the style, if it can tell."""
+        if not self._brief.checked_as:
+            return [None] * len(pieces)
+        start, answers = _judging_start(self._brief.checked_as)
+        chances = self._chat.choose(start, [_as_prose(piece) for piece in pieces], answers)
+        # An even row is no answer.
+        return [row[0] if max(row) > min(row) else None for row in chances]
+
+    def _ask(self, pieces: Sequence[str], attempt: int, boldness: float) -> list[str]:
+        brief, start = self._brief, [_turn("system", self._brief.instruction)]
+        for source, rewrite, *labels in brief.examples:
+            before, after = labels or brief.labels
+            start += [
+                _turn("user", f'{before}: "{source}"'),
+                _turn("assistant", f'{after}: "{rewrite}"'),
+            ]
+        label = brief.labels[0] + _URGINGS[min(attempt, len(_URGINGS) - 1)]
+        questions = [f'{label}: "{_as_prose(piece)}"' for piece in pieces]
+        opening = f"{brief.labels[1]}:"
+        replies = self._chat.reply(start, questions, opening, brief.boldness + boldness)
+        return [_unquoted(reply) for reply in replies]
+
+    def _find_fault(self, piece: str, reply: str, least_kept: float) -> str | None:
+        if (
+            "\n" in reply
+            or "\r" in reply
+            or (_CHATTER.search(reply) and not _CHATTER.search(piece))
+        ):
+            return "chatter"
+        examples = self._brief.examples
+        if any(reply == one[1] and kept_share(piece, one[0]) < 0.5 for one in examples):
+            return "example"
+        if reply.count('"') % 2 > piece.count('"') % 2:
+            return "quotes"
+        fault = find_fault(_as_prose(piece), reply)
+        return fault or ("content" if kept_share(piece, reply) < least_kept else None)
+
+
+def _judging_start(style: str) -> tuple[list[Message], list[str]]:
+    """Examples of the style, of its opposite, and of texts that have some of each."""
+    written = written_sets()[style]
+    pairs, opposite = written.brief.examples, str(written.opposite)
+    shown = [(pairs[i][i % 2], style if i % 2 else opposite) for i in (1, 0, 2, 7, 4, 9)]
+    answers = [style, opposite]
+    if {style, opposite} == {"positive", "negative"}:
+        answers += ["mixed", "neutral"]
+        shown[2:2] = [
+            ("Friendly barista, burnt espresso.", "mixed"),
+            (_NEUTRAL_REVIEWS[0], "neutral"),
+        ]
+        shown[6:6] = [("The seats were cramped, but it was still a fun night.", "mixed")]
+        shown.append((_NEUTRAL_REVIEWS[1], "neutral"))
+    choices = f"{', '.join(answers[:-1])} or {answers[-1]}"
+    start = [_turn("system", f"Say whether each text is {choices}. Answer with one word.")]
+    for text, answer in shown:
+        start += [_turn("user", text), _turn("assistant", answer)]
+    return start, answers
+
+
+def _turn(role: str, content: str) -> Message:
+    return {"role": role, "content": content}
+
+
+def _as_prose(piece: str) -> str:
+    """Given lower-cased text, a small model mostly copies it."""
+    return capitalize(piece) if piece.islower() else piece
+
+
+def _unquoted(reply: str) -> str:
+    """A server's model may word the label otherwise, or leave out the quotes."""
+    return quoted[1].strip() if (quoted := _QUOTED.fullmatch(reply)) else reply
