@@ -362,7 +362,7 @@ profiles:
         dropout: 0.0
         freeze_embeddings: true
         mixed_precision: true
-        steps: 600
+        steps: 550
         batch_size: 32
         judged_per_step: 10
         learning_rate: 1e-4

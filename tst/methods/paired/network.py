@@ -17,6 +17,7 @@ from transformers import AutoModelForSeq2SeqLM, GenerationConfig
 from tst.errors import TstError
 from tst.training.batches import pad
 from tst.training.pretrained import for_inference, load_network, load_tokenizer
+from tst.training.schedule import FineTuning
 
 _ROWS_PER_BATCH = 128
 _NO_LOSS = -100
@@ -42,10 +43,11 @@ class Student:
         )
 
     @classmethod
-    def from_pretrained(cls, model: str, dropout: float, classes: int) -> "Student":
-        """Return a student that starts from `model`, for fine-tuning."""
-        network = load_network(AutoModelForSeq2SeqLM, model, dropout)
-        return cls(network, load_tokenizer(model), classes)
+    def from_pretrained(cls, settings: FineTuning, classes: int) -> "Student":
+        """Return a student that starts from `settings.model`, for fine-tuning."""
+        network = load_network(AutoModelForSeq2SeqLM, settings.model, settings.dropout)
+        network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+        return cls(network, load_tokenizer(settings.model), classes)
 
     @classmethod
     def load(cls, folder: Path, classes: int) -> "Student":
@@ -65,8 +67,9 @@ class Student:
         """With a space before it, as in the prompt, so that a copied first word is one token."""
         return self.encode(f" {text}")[len(self._opening) - 1 :]
 
-    def rewriting_loss(self, prompts: list[list[int]], rewrites: list[list[int]]) -> Tensor:
-        """Return the negative log-likelihood of the rewrites, summed over their tokens."""
+    def rewriting_loss(self, rows: Sequence[tuple[list[int], list[int]]]) -> Tensor:
+        """Return the negative log-likelihood of each prompt's rewrite, summed over the tokens."""
+        prompts, rewrites = [row[0] for row in rows], [row[1] for row in rows]
         logits = self._logits(prompts, [rewrite[:-1] for rewrite in rewrites])
         labels = pad(rewrites, _NO_LOSS, self.network.device)
         return cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="sum")

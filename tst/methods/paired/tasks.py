@@ -3,18 +3,18 @@
 The variations teach it to copy case, names, numbers and placeholders, even if its pairs have none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import count
 from random import Random
 from typing import NamedTuple
 
 import regex
 
-from tst.text.placeholders import PLACEHOLDER, set_aside_in_pair
+from tst.text.placeholders import PLACEHOLDER, set_aside, set_aside_in_pair
 from tst.text.prose import WORD, capitalize, detokenize
 
-_CASED, _NAMED, _NUMBERED, _UNSTOPPED, _MARKED = 0.5, 0.3, 0.6, 0.08, 0.12
+# How often each variation is made.
+_CASED, _NAMED, _NUMBERED, _UNSTOPPED, _MARKED, _SPLICED = 0.5, 0.3, 0.6, 0.08, 0.1, 0.25
 _LINKS = (", but ", ", and ", " and ", ", ", " but ", ". ")
 _CORPUS_NUMBER = regex.compile(r"_num_|\bnum_(?:num|extend)\b")
 _UNIT = regex.compile(r"\s*(?:\{\d+\}|[\w'’-]+|\S)")
@@ -61,9 +61,34 @@ def vary(lesson: Lesson, random: Random) -> Lesson:
     return Lesson(source, rewrite, target)
 
 
-def splice(first: str, second: str, random: Random) -> str:
-    """Return two texts as the clauses of one."""
-    return first.rstrip(".!? ") + random.choice(_LINKS) + second
+def vary_all(lessons: Sequence[Lesson], count: int, random: Random) -> Iterator[Lesson]:
+    """Yield `count` variations, going through all the lessons before any comes again."""
+    for start in range(0, count, len(lessons)):
+        for lesson in random.sample(lessons, min(len(lessons), count - start)):
+            yield vary(lesson, random)
+
+
+def texts_to_judge(
+    rewrites: Sequence[Sequence[str]], others: Sequence[Sequence[str]], random: Random
+) -> Iterator[tuple[str, int]]:
+    """Yield prompts without end, each with its class: a style's number, or one more for a mixture.
+
+    Both lists are by style. A mixture joins two `rewrites`, since a corpus's labels are noisier.
+    """
+    styles = [number for number, texts in enumerate(rewrites) if texts or others[number]]
+    while True:
+        first = second = random.choice(styles)
+        own, other = rewrites[first] or others[first], others[first] or rewrites[first]
+        if random.random() < _SPLICED:
+            second = random.choice(styles)
+            text = random.choice(own).rstrip(".!? ") + random.choice(_LINKS)
+            text += random.choice(rewrites[second] or others[second])
+        else:
+            text = random.choice(random.choice((own, other)))
+        yield (
+            judging_prompt(detokenize(set_aside(text).text)),
+            first if first == second else len(rewrites),
+        )
 
 
 def _with_numbers(text: str, random: Random) -> str:
@@ -82,16 +107,15 @@ def _swap(text: str, word: str, new: str) -> str:
 
 def _with_markup(source: str, rewrite: str, random: Random) -> tuple[str, str]:
     """Placeholders stand for a word, beside the text, or around some words, as tags do."""
-    fresh = (f"{{new{number}}}" for number in count())
     for _ in range(random.choice((1, 1, 2, 3))):
-        kind, mark = random.random(), next(fresh)
+        kind, mark = random.random(), "{new}"
         if kind < 0.35 and (word := _shared_word(source, rewrite, random)):
             source, rewrite = _swap(source, word, mark), _swap(rewrite, word, mark)
         elif kind < 0.55:
             form = random.choice(("{mark} {text}", "{text} {mark}"))
             source, rewrite = (form.format(mark=mark, text=text) for text in (source, rewrite))
         else:
-            source, rewrite = _enclose(source, rewrite, (mark, next(fresh)), random)
+            source, rewrite = _enclose(source, rewrite, (mark, "{end}"), random)
         source, rewrite = set_aside_in_pair(source, rewrite)
     return source, rewrite
 

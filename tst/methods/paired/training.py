@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import islice, permutations
 from random import Random
 from statistics import fmean
 
@@ -19,27 +19,20 @@ from tst.methods.paired.settings import StudentTraining
 from tst.methods.paired.tasks import (
     Lesson,
     as_shown,
-    judging_prompt,
     rewriting_prompt,
-    splice,
-    vary,
+    texts_to_judge,
+    vary_all,
 )
 from tst.storage.files import write_csv, write_json
-from tst.text.placeholders import set_aside
-from tst.text.prose import WORD, detokenize
+from tst.text.prose import WORD
 from tst.text.sentences import split_sentences
 from tst.training.batches import BalancedBatches
 from tst.training.loop import fit, make_adamw
-from tst.training.ranks import rank
-from tst.training.schedule import FineTuning
 
-# Of the judged texts, so many are two texts spliced, half of them in two styles.
-_SPLICED = 0.25
 _JUDGING_WEIGHT = 0.5
 _LEAST_PIECE_WORDS = 40
 # A word that so many of its pairs drop or add is no name.
 _CHANGED_SHARE = 0.2
-_PARTS = 2
 
 ByStyle = dict[str, list[str]]
 
@@ -58,21 +51,22 @@ def lessons_in(pairs: Sequence[dict[str, str]]) -> list[Lesson]:
 def train_student(job: TrainingJob, train: list[Lesson], dev: list[Lesson], more: ByStyle) -> None:
     """Train and save a student. It tells styles by the lessons' rewrites, and by `more` texts."""
     settings: StudentTraining = job.settings
-    styles = job.manifest.styles
+    styles, targets = job.manifest.styles, job.manifest.targets
     set_seed(job.seed)
-    student = Student.from_pretrained(settings.model, settings.dropout, len(styles) + 1)
-    if settings.freeze_embeddings:
-        for name, weight in student.network.named_parameters():
-            weight.requires_grad_(not name.endswith(("shared.weight", "embed_tokens.weight")))
-    targets = job.manifest.targets
-    fitting = _fitting(student, train, targets, settings, "training")
-    fitting_dev = _fitting(student, dev, targets, settings, "dev")
+    student = Student.from_pretrained(settings, len(styles) + 1)
+    fitting = _fitting(student, train, targets, settings.max_tokens, "training")
+    fitting_dev = _fitting(student, dev, targets, settings.max_tokens, "dev")
     fitting_dev = sample_each_style(fitting_dev, settings.dev_sentences_per_style, job.seed)
-    judged = [[one.rewrite for one in train if one.target == style] for style in styles]
-    extra = [more.get(style, []) for style in styles]
 
-    task = StudentTask(student, list(fitting.values()), judged, extra, settings, job.seed)
-    task.dev = [as_shown(lesson) for group in fitting_dev.values() for lesson in group]
+    random, needed = Random(job.seed), settings.steps * settings.batch_size // len(targets) + 1
+    varied = [list(vary_all(group, needed, random)) for group in fitting.values()]
+    rewrites = [[one.rewrite for one in train if one.target == style] for style in styles]
+    texts = [more.get(style, []) for style in styles]
+    judged = islice(
+        texts_to_judge(rewrites, texts, random), settings.steps * settings.judged_per_step
+    )
+    shown_dev = [as_shown(lesson) for group in fitting_dev.values() for lesson in group]
+    task = StudentTask(student, varied, list(judged), shown_dev, settings, job.seed)
     progress = fit(task, settings, job.seed, job.checkpoints, job.manifest.kind)
 
     student.save(job.out)
@@ -84,87 +78,64 @@ def train_student(job: TrainingJob, train: list[Lesson], dev: list[Lesson], more
 
 
 class StudentTask:
-    """Gives the training loop a batch of pairs to rewrite, and of texts to judge."""
+    """Gives the training loop a batch of pairs to rewrite, and one of texts to judge."""
 
     def __init__(
         self,
         student: Student,
-        lessons: list[list[Lesson]],
-        judged: list[list[str]],
-        extra: list[list[str]],
+        lessons: Sequence[Sequence[Lesson]],
+        judged: Sequence[tuple[str, int]],
+        dev: Sequence[Lesson],
         settings: StudentTraining,
         seed: int,
     ) -> None:
-        self.network, self._student = student.network, student
-        self._lessons, self._judged, self._extra = lessons, judged, extra  # (style, item)
-        self._settings, self._seed = settings, seed
-        self.dev: list[Lesson] = []
-        sizes = [[len(student.encode(one.source + one.rewrite)) for one in row] for row in lessons]
+        self.network, self._student, self._settings = student.network, student, settings
+        self._rows = [list(map(self._encode, group)) for group in lessons]  # (target, lesson)
+        self._dev = sorted(map(self._encode, dev), key=lambda row: len(row[1]))
+        self._judged = [(student.encode(text)[: settings.max_tokens], n) for text, n in judged]
+        # By both lengths, so that neither side is padded much.
+        sizes = [
+            [1000 * len(after) + len(before) for before, after in group] for group in self._rows
+        ]
         self._batches = BalancedBatches(sizes, settings.batch_size, seed)
-        self._mean_length = fmean(size for row in sizes for size in row) / 2
+        lengths = [len(ids) for ids, _ in self._judged]
+        self._judged_batches = BalancedBatches([lengths], settings.judged_per_step, seed)
+        self._mean_length = fmean(len(after) for group in self._rows for _, after in group)
 
     def optimizers(self) -> dict[str, torch.optim.Optimizer]:
         return {"loss": make_adamw(self.network, self._settings)}
 
     def losses(self, step: int) -> Iterator[tuple[str, torch.Tensor]]:
-        random = Random(f"{self._seed} {step} {rank()}")
-        batch = [vary(self._lessons[style][i], random) for style, i in self._batches[step]]
+        batch = [self._rows[target][number] for target, number in self._batches[step]]
         # Batches are of one length; dividing by their own would overweight short sentences.
-        rewriting = self._rewriting_loss(batch) / (len(batch) * self._mean_length)
-        yield "loss", rewriting + _JUDGING_WEIGHT * self._judging_loss(random)
+        loss = self._student.rewriting_loss(batch) / (len(batch) * self._mean_length)
+        if judged := [self._judged[number] for _, number in self._judged_batches[step]]:
+            logits = self._student.style_logits([ids for ids, _ in judged])
+            classes = torch.tensor([number for _, number in judged], device=logits.device)
+            loss = loss + _JUDGING_WEIGHT * cross_entropy(logits, classes)
+        yield "loss", loss
 
     def validate(self) -> dict[str, float]:
-        size, dev = self._settings.batch_size, sorted(self.dev, key=lambda one: len(one.source))
-        total = sum(self._rewriting_loss(dev[i : i + size]) for i in range(0, len(dev), size))
-        tokens = sum(len(self._student.encode_rewrite(lesson.rewrite)) for lesson in dev)
-        return {"dev_loss": float(total) / tokens}
+        size, dev = self._settings.batch_size, self._dev
+        total = sum(
+            self._student.rewriting_loss(dev[i : i + size]) for i in range(0, len(dev), size)
+        )
+        return {"dev_loss": float(total) / max(1, sum(len(after) for _, after in dev))}
 
     def merit(self, scores: dict[str, float]) -> float:
-        """The last weights. Rewrites and verdicts go on improving after dev's loss has turned."""
+        """The last weights win. A small dev's loss turns while rewrites are still improving."""
         return scores["step"]
 
-    def _rewriting_loss(self, batch: Sequence[Lesson]) -> torch.Tensor:
-        student = self._student
-        rows = [
-            (student.encode(rewriting_prompt(source, target)), student.encode_rewrite(rewrite))
-            for source, rewrite, target in batch
-        ]
-        # In parts, because the variations make a few rows much longer than the rest.
-        rows.sort(key=lambda row: len(row[0]) + len(row[1]))
-        parts = [[rows[i] for i in part] for part in np.array_split(range(len(rows)), _PARTS)]
-        losses = [
-            student.rewriting_loss(*map(list, zip(*part, strict=True))) for part in parts if part
-        ]
-        return torch.stack(losses).sum()
-
-    def _judging_loss(self, random: Random) -> torch.Tensor:
-        styles = [
-            number for number, texts in enumerate(self._judged) if texts or self._extra[number]
-        ]
-        is_spliced, rows, classes = random.random() < _SPLICED, [], []
-        for _ in range(self._settings.judged_per_step):
-            first = random.choice(styles)
-            second = random.choice(styles) if is_spliced else first
-            # A corpus's labels are too noisy to say that a splice is mixed.
-            is_extra = not is_spliced and random.random() < 0.5
-            text = self._draw(first, is_extra, random)
-            text = splice(text, self._draw(second, False, random), random) if is_spliced else text
-            ids = self._student.encode(judging_prompt(detokenize(set_aside(text).text)))
-            rows.append(ids[: self._settings.max_tokens])
-            classes.append(first if first == second else len(self._judged))
-        logits = self._student.style_logits(rows)
-        return cross_entropy(logits, torch.tensor(classes, device=logits.device))
-
-    def _draw(self, style: int, is_extra: bool, random: Random) -> str:
-        own, extra = self._judged[style], self._extra[style]
-        return random.choice((extra or own) if is_extra else (own or extra))
+    def _encode(self, lesson: Lesson) -> tuple[list[int], list[int]]:
+        prompt = rewriting_prompt(lesson.source, lesson.target)
+        return self._student.encode(prompt), self._student.encode_rewrite(lesson.rewrite)
 
 
 def _fitting(
-    student: Student, lessons: list[Lesson], targets: list[str], settings: FineTuning, split: str
+    student: Student, lessons: list[Lesson], targets: list[str], limit: int, split: str
 ) -> dict[str, list[Lesson]]:
     """The lessons by target, without those that are too long."""
-    limit, by_target = settings.max_tokens, {}
+    by_target = {}
     for target in targets:
         wanted = [lesson for lesson in lessons if lesson.target == target]
         by_target[target] = [
