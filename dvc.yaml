@@ -132,7 +132,7 @@ stages:
         "data/${item}/text", "data/${item}/pairs",
         tst/attributes/linear.py, tst/chat, tst/corpus/leaks.py, tst/corpus/splits.py,
         tst/methods/distilled/settings.py, tst/methods/distilled/teaching.py, tst/methods/pieces.py,
-        tst/methods/prompted, tst/methods/words.py, tst/text, tst/training]
+        tst/methods/prompted, tst/methods/words.py, tst/tables, tst/text, tst/training]
       outs: ["data/${item}/examples", "data/${item}/taught-pairs", "data/${item}/runs/teach.json"]
 
   # Members of a matrix cannot have dependencies of their own. So this quick stage hashes the code

@@ -12,16 +12,22 @@ from tst.corpus.catalog import Dataset
 from tst.errors import TstError
 from tst.methods.interface import TRAINED
 from tst.methods.model import package, transfer_test_set
-from tst.methods.registry import find_method
+from tst.methods.registry import find_method, known_methods
+from tst.storage.files import read_json
 from tst.workflow.building import build, make, note_built
 from tst.workflow.checks import check_params
 from tst.workflow.params import Key, Params
 
 
 def score(dataset: str) -> None:
-    """Score those of the listed methods that have run on `dataset`. DVC takes no part."""
+    """Score the methods that have run on `dataset`, if they are listed or in its table.
+
+    DVC takes no part.
+    """
     stage = Stage(dataset)
-    listed = stage.methods
+    summary = stage.metrics / "summary.json"
+    scored = [name for name in known_methods() if summary.exists() and name in read_json(summary)]
+    listed = list(dict.fromkeys([*stage.methods, *(name for name in scored if name != "copy")]))
     methods = [name for name in listed if (stage.metrics / f"runs/transfer.{name}.json").exists()]
     changes: dict[Key, list[str]] = {("datasets",): [dataset], ("methods",): methods or listed}
     check_params(Params(read_yaml(PARAMS), changes))

@@ -9,7 +9,7 @@ from typing import Any
 from stages.stage import PARAMS, plain_errors
 from tst.config import read_yaml
 from tst.errors import TstError
-from tst.report.tables import headline_table
+from tst.report.tables import headline_table, written_examples_note
 from tst.storage.files import read_json
 from tst.survey.good_column import plain_notes, read_readings, scores_with_good
 from tst.workflow.params import Params
@@ -23,7 +23,9 @@ def table(dataset: str, revision: str) -> str:
         raise TstError(f"{dataset} has no scores yet. Those that have: {scored or 'none'}.")
     scores = read_json(folder / "summary.json")
     readings = read_readings(folder, scores)
-    parts = [headline_table(scores_with_good(scores, readings), dataset) + plain_notes(readings)]
+    written = "".join(f"{note}\n" for note in written_examples_note(folder, scores))
+    headline = headline_table(scores_with_good(scores, readings), dataset)
+    parts = [headline + written + plain_notes(readings)]
     if revision:
         if (earlier := _at(revision, folder / "summary.json")) is None:
             raise TstError(f"git has no {folder / 'summary.json'} at {revision}.")

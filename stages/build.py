@@ -3,11 +3,14 @@
 import os
 import sys
 from functools import partial
+from typing import Any
 
 from stages.recipes import check_recipe
 from stages.stage import Stage, run
 from tst.config import describe_unknown
 from tst.errors import TstError
+from tst.storage.files import read_json
+from tst.storage.model_folder import MANIFEST
 from tst.workflow.artefacts import SHARED_STAGES, built_by, find_artefact
 from tst.workflow.building import build, note_built
 
@@ -40,7 +43,15 @@ def _build_all(stage: Stage, name: str, artefacts: list[str], keeps_records: boo
         if keeps_records and not stage.method:
             note_built(stage, artefact)
     if keeps_records and any(find_artefact(one).networks != "none" for one in artefacts):
-        stage.record(stage.record_file(name), earlier_seconds)
+        stage.record(stage.record_file(name), earlier_seconds, **_teaching_facts(stage, name))
+
+
+def _teaching_facts(stage: Stage, name: str) -> dict[str, Any]:
+    """What tables and readers need to know of a model, on a machine that does not have it."""
+    if not name.startswith("train."):
+        return {}
+    details = read_json(stage.path(f"trained.{stage.method}") / MANIFEST)["details"]
+    return {key: details[key] for key in ("written_examples", "teaching") if key in details}
 
 
 def run_step(step: str, arguments: list[str]) -> None:

@@ -31,6 +31,7 @@ def main(stage: Stage, methods: list[str]) -> None:
         if not (is_private or find_method(name).is_baseline):
             copies |= {outputs / one.name: one for one in stage.path(f"rewrites.{name}").iterdir()}
     own = [f"{step}.{name}" for name in methods for step in ("train", "transfer", "probe")]
+    own += ["teach"] if stage.is_wanted("taught-pairs") else []
     copies |= {runs / f"{name}.json": stage.record_file(name) for name in (*_SHARED_RECORDS, *own)}
 
     outputs.mkdir(parents=True, exist_ok=True)
@@ -39,7 +40,7 @@ def main(stage: Stage, methods: list[str]) -> None:
     for name in methods:
         with atomic_folder(stage.plots / "probes" / name) as folder:
             for path in (stage.data / "probes" / name).iterdir():
-                if not (is_private and path.name in _PROBES_WITH_TEXT):
+                if stage.may_show_text or path.name not in _PROBES_WITH_TEXT:
                     write_text(folder / path.name, read_text(path))
 
 

@@ -12,7 +12,7 @@ from tst.workflow.artefacts import find_artefact
 
 # These keep no record of their time, since they take seconds.
 _QUICK = ("download", "prepare", "tokenize", "train_judges", "assess_classifier", "recipes")
-_QUICK_MINUTES = dict.fromkeys([*_QUICK, "collect"], 0.05) | {"report": 0.3}
+_QUICK_MINUTES = dict.fromkeys([*_QUICK, "teach", "collect"], 0.05) | {"report": 0.3}
 # What DVC itself spends on a stage.
 _OVERHEAD_MINUTES = 0.03
 _NAMES_SHOWN = 6

@@ -25,6 +25,7 @@ def main(
     wanted_hardware.set(Hardware().on(device))
     model = Model(stage.path(f"model.{stage.method}"))
     directions = dev_directions(stage.path(model.declaration.inputs[0]), sample, seed)
+    directions = [one for one in directions if one.target in model.manifest.targets]
     rows = run_sweep(model, Sweep.parse(sweep, f"{stage.method}.sweep"), directions)
 
     is_sentiment = read_traits(stage.path("traits")).sentiment

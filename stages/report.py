@@ -14,7 +14,7 @@ from tst.analysis.outputs import (
     take_examples,
     write_frame,
 )
-from tst.corpus.benchmark import PUBLISHED, Traits, read_traits
+from tst.corpus.benchmark import PUBLISHED, read_traits
 from tst.evaluation.outputs import Rows
 from tst.evaluation.results import Results, read_results
 from tst.evaluation.sentence_file import read_sentences
@@ -34,6 +34,7 @@ from tst.report.tables import (
     markdown_examples,
     markdown_table,
     without_test_against_copy,
+    written_examples_note,
 )
 from tst.storage.files import atomic_folder, read_json, write_json, write_text
 from tst.survey.good_column import plain_notes, with_good, write_readings
@@ -49,16 +50,18 @@ def main(stage: Stage, methods: list[str]) -> None:
     results.sentences = read_sentences(stage.data / "sentences.csv", rows)
     readings = find_readings(rows, _READINGS / stage.dataset)
     write_readings(stage.metrics, readings, results)
+    results.notes += written_examples_note(stage.metrics, methods)
     shown = with_good(results, readings)
     _write_table(shown, corpus, traits.synthetic, stage.metrics / "table.md")
     write_times(stage.metrics)
     _draw_plots(results, corpus, stage.plots)
-    _draw_analyses(rows, methods, corpus, traits, stage.plots)
+    _draw_analyses(rows, methods, corpus, traits.sentiment, stage.may_show_text, stage.plots)
 
     title = corpus.replace("(synthetic)", "(synthetic: a health check, never a result)")
     pictures = [*sorted(stage.plots.glob("*.png")), *sorted(stage.plots.glob("analyses/*.png"))]
     write_text(stage.data / "report.html", render_page(title, shown, rows, pictures))
-    print(headline_table(shown, corpus) + plain_notes(readings))
+    notes = "".join(f"{note}\n" for note in results.notes)
+    print(headline_table(shown, corpus) + notes + plain_notes(readings))
     print(f"The report is {stage.data / 'report.html'}")
 
 
@@ -95,7 +98,7 @@ def _draw_plots(results: Results, corpus: str, plots: Path) -> None:
 
 
 def _draw_analyses(
-    every: Rows, methods: list[str], corpus: str, traits: Traits, plots: Path
+    every: Rows, methods: list[str], corpus: str, is_sentiment: bool, shows_text: bool, plots: Path
 ) -> None:
     rows = {name: one for name, one in every.items() if not name.startswith(PUBLISHED)}
     if len(rows) > 1:
@@ -103,14 +106,14 @@ def _draw_analyses(
     with atomic_folder(plots / "analyses") as folder:
         # References and the baselines' outputs are corpus text, which stays out of git.
         learned = {name: rows[name] for name in methods if not find_method(name).is_baseline}
-        if not traits.private:
+        if shows_text:
             examples = markdown_examples(take_examples(learned), f"Rewrites: {corpus}, test")
             write_text(folder / "examples.md", examples)
         counts, summary = count_lengths(rows)
         write_frame(folder / "lengths.csv", counts)
         write_frame(folder / "length-correlations.csv", summary)
         save_figure(plot_lengths(counts, summary, f"{corpus}, test"), folder / "lengths.png")
-        if traits.sentiment:
+        if is_sentiment:
             shifts = count_shifts(rows)
             write_frame(folder / "vader-shift.csv", shifts)
             figure = plot_shifts(shifts, BIN_WIDTH, f"{corpus}, test")

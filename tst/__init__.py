@@ -1,4 +1,4 @@
-"""Text style transfer from unpaired sentences."""
+"""Text style transfer: rewrites text into another style, and keeps its content."""
 
 from pkgutil import resolve_name
 
@@ -11,9 +11,10 @@ _PUBLIC = {
     "TrainingJob": "tst.methods.interface:TrainingJob",
     "evaluate": "tst.api.evaluation:evaluate",
     "load": "tst.api.model:load",
+    "prompt": "tst.api.prompting:prompt",
     "train": "tst.api.training:train",
 }
-__all__ = ["Method", "Settings", "TrainingJob", "TstError", "evaluate", "load", "train"]
+__all__ = ["Method", "Settings", "TrainingJob", "TstError", "evaluate", "load", "prompt", "train"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,6 @@
 """Opens a model folder for `tst.load`, and rewrites a user's texts with it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, overload
 
@@ -11,7 +11,6 @@ from tst.methods.model import Model
 from tst.storage.files import StrPath
 from tst.tables.limits import check_texts
 from tst.tables.table import fold
-from tst.training.devices import find_device
 from tst.training.hardware import Hardware, using
 
 # As a source: a style that the model does not know, such as plain statement of fact.
@@ -24,6 +23,9 @@ class StyleModel:
 
     def __init__(self, path: StrPath, *, device: str = "auto") -> None:
         self._hardware = Hardware().on(device)
+        # Imported here, because `tst prompt --url` shares this module and needs no torch.
+        from tst.training.devices import find_device
+
         find_device(self._hardware)
         with using(self._hardware):
             self._model = Model(Path(path))
@@ -67,19 +69,15 @@ class StyleModel:
         target = self._style(to, self.styles)
         self._model.check_target(target)
         origin = None if source is None else self._style(source, [*self.styles, OTHER])
-        if not 0 <= strength <= 1:
-            raise TstError(f"The strength must be between 0 and 1, not {strength}.")
+        check_strength(strength)
         changes = {} if attributes is None else {"attributes": {target: attributes}}
         if changes and not hasattr(self._model.settings, "attributes"):
             raise TstError(f"Only g-gst takes attributes, and this model is {self.method}.")
-        listed = [texts] if isinstance(texts, str) else list(texts)
-        check_texts(listed)
-        rewrites = []
-        for start in range(0, len(listed), _TEXTS_PER_BATCH):
-            batch = listed[start : start + _TEXTS_PER_BATCH]
-            with using(self._hardware):
-                rewrites += self._rewrite(batch, origin, target, strength, changes)
-        return rewrites
+        with using(self._hardware):
+            return in_batches(
+                [texts] if isinstance(texts, str) else texts,
+                lambda batch: self._rewrite(batch, origin, target, strength, changes),
+            )
 
     @staticmethod
     def _style(name: str, choices: list[str]) -> str:
@@ -92,3 +90,18 @@ class StyleModel:
 def load(path: StrPath, *, device: str = "auto") -> StyleModel:
     """Return the model in the folder `path`, offline. `device` is auto, cpu, cuda or mps."""
     return StyleModel(path, device=device)
+
+
+def check_strength(strength: float) -> None:
+    if not 0 <= strength <= 1:
+        raise TstError(f"The strength must be between 0 and 1, not {strength}.")
+
+
+def in_batches(
+    texts: Iterable[str], rewrite: Callable[[list[str]], list[Rewrite]]
+) -> list[Rewrite]:
+    """Check all of a user's texts, and then return what `rewrite` makes of each batch of them."""
+    listed = list(texts)
+    check_texts(listed)
+    starts = range(0, len(listed), _TEXTS_PER_BATCH)
+    return [one for start in starts for one in rewrite(listed[start : start + _TEXTS_PER_BATCH])]

@@ -61,7 +61,9 @@ class EightBitLinear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         parts = [self._multiply(rows) for rows in inputs.flatten(0, -2).split(_ROWS)]
-        outputs = (torch.cat(parts) if parts[1:] else parts[0]).unflatten(0, inputs.shape[:-1])
+        outputs: Tensor = (torch.cat(parts) if parts[1:] else parts[0]).unflatten(
+            0, inputs.shape[:-1]
+        )
         return outputs if self.bias is None else outputs + self.bias
 
     def _multiply(self, rows: Tensor) -> Tensor:

@@ -49,6 +49,8 @@ class LocalChat:
 
     @cached_property
     def identity(self) -> list[str]:
+        # Fetched first, since the version is read from the cache.
+        open_pretrained(AutoConfig, self.model)
         return [
             self.model,
             describe_version(self.model),

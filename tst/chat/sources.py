@@ -4,7 +4,6 @@ import logging
 from pathlib import Path
 from typing import Any
 
-import transformers
 from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
 from tst.errors import TstError
@@ -13,6 +12,7 @@ from tst.storage.digests import digest_value
 # So that an update on the hub changes no rewrite.
 REVISIONS = {"HuggingFaceTB/SmolLM2-1.7B-Instruct": "31b70e2e869a7173562077fd711b654946d38674"}
 _WEIGHTS, _SHARD_INDEX = "model.safetensors", "model.safetensors.index.json"
+_announced: set[str] = set()
 _log = logging.getLogger(__name__)
 
 
@@ -25,7 +25,7 @@ def open_pretrained(auto_class: Any, model: str, **options: Any) -> Any:
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise TstError(
-            f"Cannot load the chat model {model}: {reason}. Check the name and the connection, "
+            f"Cannot load the model {model}: {reason}. Check the name and the connection, "
             "or name a folder that holds the model."
         ) from error
 
@@ -35,15 +35,22 @@ def describe_version(model: str) -> str:
     if Path(model).is_dir():
         files = sorted(Path(model).iterdir())
         return digest_value([[one.name, one.stat().st_size, one.stat().st_mtime] for one in files])
-    return REVISIONS.get(model) or str(open_pretrained(transformers.AutoConfig, model)._commit_hash)
+    # The hub's cache keeps a file in a folder that is named after its commit.
+    return (
+        REVISIONS.get(model) or Path(str(try_to_load_from_cache(model, "config.json"))).parent.name
+    )
 
 
-def announce_download(model: str) -> None:
+def announce_download(model: str, way_out: str = "") -> None:
     """Say how large the model's weights are, if they have yet to be downloaded."""
     revision = REVISIONS.get(model)
-    if Path(model).is_dir() or any(
-        isinstance(try_to_load_from_cache(model, name, revision=revision), str)
-        for name in (_WEIGHTS, _SHARD_INDEX)
+    if (
+        model in _announced
+        or Path(model).is_dir()
+        or any(
+            isinstance(try_to_load_from_cache(model, name, revision=revision), str)
+            for name in (_WEIGHTS, _SHARD_INDEX)
+        )
     ):
         return
     try:
@@ -52,4 +59,6 @@ def announce_download(model: str) -> None:
         # Weights in several files have no one size. Any other fault shows in the download.
         size = None
     amount = f"{size / 1e9:.1f} GB" if size else "perhaps many gigabytes"
-    _log.warning(f"Downloading {model} ({amount}), once. --llm or --url names another model.")
+    _announced.add(model)
+    others = f"--llm or --url names another. {way_out}".strip()
+    _log.warning(f"This will download {model} ({amount}), once. {others}")

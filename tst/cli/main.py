@@ -12,11 +12,12 @@ from tst.cli import evaluate, survey, train, transfer
 from tst.errors import TstError
 
 app = typer.Typer(
-    help="Text style transfer from unpaired sentences.",
+    help="Rewrite text into another style, and keep its content.",
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("prompt")(transfer.prompt)
 app.command("train")(train.train)
 app.command("transfer")(transfer.transfer)
 app.command("evaluate")(evaluate.evaluate)

@@ -14,3 +14,14 @@ Device = Annotated[
     str | None, Option(metavar="NAME", help="cpu, cuda or mps. Default: CUDA if there is a GPU.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Examples = Annotated[
+    Path | None, Option(metavar="PAIRS", help="A table of example pairs, with styles as headers.")
+]
+Llm = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A chat model or its folder. Default: SmolLM2-1.7B-Instruct."),
+]
+Url = Annotated[
+    str | None,
+    Option(metavar="URL", help="An OpenAI-compatible server to ask. Its key is in TST_API_KEY."),
+]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tst.cli.options import Device, StyleColumn, TextColumn
+from tst.cli.options import Device, Examples, Llm, StyleColumn, TextColumn, Url
 from tst.methods.registry import OUR_METHODS
 
 
@@ -16,7 +16,11 @@ def train(
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to save the model in.")],
     method: Annotated[
         str | None,
-        Option(metavar="NAME", help=f"{', '.join(OUR_METHODS)}, or a plugin's. Default: editor."),
+        Option(
+            metavar="NAME",
+            help=f"{', '.join(OUR_METHODS)}, or a plugin's. "
+            "Default: distilled, or paired with --pairs.",
+        ),
     ] = None,
     profile: Annotated[
         str | None,
@@ -26,7 +30,19 @@ def train(
     style_column: StyleColumn = None,
     pairs: Annotated[
         str | None,
-        Option(metavar="FROM,TO", help="Two columns with the same text in the styles they name."),
+        Option(metavar="FROM,TO", help="Columns with the same text in the styles they name."),
+    ] = None,
+    to: Annotated[
+        str | None, Option(metavar="STYLE", help="Learn to write only this style.")
+    ] = None,
+    minutes: Annotated[
+        float | None, Option(metavar="N", help="Shorten the training to fit this time.")
+    ] = None,
+    examples: Examples = None,
+    llm: Llm = None,
+    url: Url = None,
+    save_pairs: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Save the teacher's pairs, to correct them.")
     ] = None,
     seed: Annotated[
         int | None, Option(help="The same seed gives the same model. Default: 0.")
@@ -36,12 +52,12 @@ def train(
     ] = None,
     settings: Annotated[
         list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="Such as editor.train.steps=500. May repeat."),
+        Option("--set", metavar="KEY=VALUE", help="Such as paired.train.steps=500. May repeat."),
     ] = None,
     device: Device = None,
 ) -> None:
-    """Learn styles from labelled texts."""
-    from tst.api.train_params import TrainParams
+    """Learn styles from labelled texts, or from pairs."""
+    from tst.api.train_params import Flags, TrainParams
     from tst.api.training import own_source, train_and_try
     from tst.config import parse_setting
     from tst.report.tables import markdown_table
@@ -49,10 +65,15 @@ def train(
 
     source = own_source(data, text_column, style_column, pairs)
     overrides = dict(map(parse_setting, settings or ()))
-    chosen = TrainParams(source, params, overrides, profile, seed, device)
-    examples = train_and_try(source, out, method, chosen)
+    flags = Flags(method, profile, seed, device, to, examples, llm, url)
+    chosen = TrainParams(source, params, overrides, flags)
+    trial = train_and_try(source, out, chosen, minutes, save_pairs)
     manifest = read_model(out)
-    scores = dict(manifest.scores)
+    scores = dict(trial.scores)
     print(f"On {scores.pop('sentences'):.0f} held-out sentences:\n")
-    print(markdown_table({manifest.kind: scores}, "method"))
-    print(*examples, f"Saved {out}, with the styles {', '.join(manifest.styles)}.", sep="\n\n")
+    print(markdown_table({manifest.kind: scores, "(sources)": trial.unchanged}, "method"))
+    print(*trial.samples, sep="\n\n", end="\n\n")
+    if sizes := manifest.details.get("fitted_to_minutes"):
+        options = " ".join(f"--set {key}={value}" for key, value in sizes.items())
+        print(f"To make the same model again, replace --minutes with: {options}")
+    print(f"Saved {out}, with the styles {', '.join(manifest.targets)}.")

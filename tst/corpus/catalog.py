@@ -71,6 +71,8 @@ class Dataset(Settings):
     sentiment: bool = False
     # True when no text from it, not even a rewrite, may go into git.
     private: bool = False
+    # True when our rewrites of it may go into git, but none of its own sentences.
+    offensive: bool = False
     # The environment variable that names the user's archive of the files without a repository.
     supplied_by: str = ""
     pairs: Pairing | None = None

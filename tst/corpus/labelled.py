@@ -1,14 +1,16 @@
 """Reads a user's texts, by style or in pairs, from a table or a folder with a file per style."""
 
 import logging
+import shlex
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import combinations
 from pathlib import Path
 
 from tst.errors import TstError
 from tst.tables.decoding import read_user_lines
 from tst.tables.limits import check_text_length
-from tst.tables.table import Table, fold, open_table
+from tst.tables.table import Table, fold, from_inert_cell, open_table
 
 Cells = Sequence[list[str]]  # (row, column)
 
@@ -16,6 +18,7 @@ Cells = Sequence[list[str]]  # (row, column)
 TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "message", "body")
 STYLE_NAMES = ("style", "label", "sentiment", "class", "tone", "category")
 MAX_STYLES = 50
+_ROWS_SAMPLED, _COLUMNS_COMPARED = 200, 10
 _log = logging.getLogger(__name__)
 
 
@@ -65,7 +68,7 @@ def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
         for row in table.rows:
             for place in places:
                 check_text_length(row.cells[place], f"Row {row.number} of {path}")
-            texts = [" ".join(row.cells[place].split()) for place in places]
+            texts = [" ".join(from_inert_cell(row.cells[place]).split()) for place in places]
             pair = {style: text for style, text in zip(styles, texts, strict=True) if text}
             if len(pair) < 2:
                 skipped += 1
@@ -84,7 +87,11 @@ def read_examples(path: Path) -> list[dict[str, str]]:
     """Return the pairs in a table that holds nothing else. The headers name the styles."""
     with open_table(path, []) as table:
         columns = [name for name in table.header if name.strip()]
-    if len(columns) < 2 or not (pairs := read_pairs(path, columns)):
+    if (
+        len(columns) < 2
+        or min(len(name.split()) for name in columns) > 3
+        or not (pairs := read_pairs(path, columns))
+    ):
         raise TstError(
             f"{path} holds no pairs. Examples need two columns, with their styles as headers."
         )
@@ -120,6 +127,11 @@ def _read_table(
         rows = [row.cells for row in table.rows]
     text = find_text_column(table, rows, text_column)
     style = find_style_column(table, rows, style_column)
+    if not text_column and (paired := _paired_columns(table, rows)):
+        hint = f"{path} looks like pairs of texts. To learn from those, give --pairs {paired}."
+        if text is None or style is None or text == style:
+            raise TstError(f"{hint} Otherwise, give --text-column and --style-column.")
+        _log.warning(hint)
     if text is None or style is None or text == style:
         raise TstError(
             f"Cannot tell the text and the style in {path}. {table.list_columns()} "
@@ -131,6 +143,21 @@ def _read_table(
     else:
         _log.info(f"Text is column {table.header[text]!r}, and style {table.header[style]!r}.")
     return [(row[text], row[style]) for row in rows if row != table.header or row is table.header]
+
+
+def _paired_columns(table: Table, rows: Cells) -> str | None:
+    """The headers of two columns of sentences, in which a row's texts share many words."""
+    sample = rows[:_ROWS_SAMPLED]
+    columns = [[fold(row[place]) for row in sample] for place in range(len(table.header))]
+    prose = [i for i, cells in enumerate(columns) if cells and _holds_sentences(cells)]
+    for first, second in combinations(prose[:_COLUMNS_COMPARED], 2):
+        words = [
+            (set(row[first].lower().split()), set(row[second].lower().split())) for row in sample
+        ]
+        shared = sum(len(one & other) for one, other in words)
+        if shared >= 0.1 * sum(len(one | other) for one, other in words):
+            return shlex.quote(f"{table.header[first]},{table.header[second]}")
+    return None
 
 
 def _choose(

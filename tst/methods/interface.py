@@ -1,5 +1,6 @@
 """Defines what a method declares, what its training is given, and what a loaded one offers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,6 +48,11 @@ class Method:
         """The artefacts that are copied into a model's folder."""
         for_typed_text = ("classifier", "lexicon") if self.word_level else ()
         return tuple(dict.fromkeys([*self.transfers_with, *for_typed_text]))
+
+    def settings_up_to(self, strength: float) -> list[dict[str, Any]]:
+        """Return the changes of settings that `strength` allows, from none to the boldest."""
+        count = max(0, math.ceil((2 * strength - 1) * len(self.stronger)))
+        return [{}, *self.stronger[:count]] if strength > 0 else []
 
 
 @dataclass(frozen=True)

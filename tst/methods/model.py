@@ -1,6 +1,5 @@
 """Puts a method's model folder together, opens one of any method, and rewrites text with it."""
 
-import math
 import shutil
 from collections.abc import Sequence
 from copy import copy
@@ -50,12 +49,6 @@ class Model:
             other.rewriter = resolve_name(self.declaration.load)(self.folder, other.settings)
         return other
 
-    def settings_up_to(self, strength: float) -> list[dict[str, Any]]:
-        """Return the changes of settings that `strength` allows, from none to the boldest."""
-        stronger = self.declaration.stronger
-        count = max(0, math.ceil((2 * strength - 1) * len(stronger)))
-        return [{}, *stronger[:count]] if strength > 0 else []
-
     def check_target(self, style: str) -> None:
         """Refuse a style that the model has not learned to write."""
         if style not in self.styles:
@@ -84,7 +77,7 @@ class Model:
         Blank texts are not shown to the method, and nor are those said to have the target style.
         """
         if isinstance(self.rewriter, PieceRewriter):
-            boldest = (self.settings_up_to(strength) or [{}])[-1]
+            boldest = (self.declaration.settings_up_to(strength) or [{}])[-1]
             rewriter = cast(PieceRewriter, self.with_settings(boldest | changes).rewriter)
             return rewriter.rewrite(texts, source, target, strength)
         rewrites = [Rewrite(text, None, "not rewritten") for text in texts]
@@ -92,7 +85,7 @@ class Model:
         if source == target:
             for place in places:
                 rewrites[place] = Rewrite(texts[place], None, "already in that style")
-        elif levels := self.settings_up_to(strength):
+        elif levels := self.declaration.settings_up_to(strength):
             model = self.with_settings(levels[-1] | changes)
             written = model.transfer([texts[place] for place in places], target, source)
             for place, text in zip(places, written, strict=True):
@@ -105,12 +98,20 @@ class Model:
 
 
 def package(
-    inputs: dict[str, Path], settings: Settings, out: Path, scores: dict[str, float] | None = None
+    inputs: dict[str, Path],
+    settings: Settings,
+    out: Path,
+    scores: dict[str, float] | None = None,
+    details: dict[str, Any] | None = None,
 ) -> None:
     """Copy `inputs`, which are `trained` and the method's parts, into one self-contained folder."""
     manifest = read_model(inputs[TRAINED])
-    both = {"train": manifest.settings, "transfer": settings.model_dump()}
-    whole = replace(manifest, settings=both, scores=scores or manifest.scores)
+    whole = replace(
+        manifest,
+        settings={"train": manifest.settings, "transfer": settings.model_dump()},
+        scores=scores or manifest.scores,
+        details=manifest.details | (details or {}),
+    )
     with write_model(out, whole) as folder:
         for name, part in inputs.items():
             shutil.copytree(part, folder / name, copy_function=shutil.copyfile)

@@ -64,7 +64,7 @@ class PassageRewriter:
             # The user's word on the source style overrules the classifier's.
             attempt.has_style = attempt.has_style if source is None else source == target
 
-        for settings in self.model.settings_up_to(strength):
+        for settings in self.model.declaration.settings_up_to(strength):
             if waiting := [attempt for attempt in attempts if not attempt.has_style]:
                 rewriter = cast(WordRewriter, self.model.with_settings(settings | changes).rewriter)
                 words = [attempt.sentence.words for attempt in waiting]

@@ -5,11 +5,13 @@ import csv
 import io
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from tst.evaluation.results import Results, columns_of
+from tst.storage.files import read_json
 from tst.tables.table import as_inert_cell
 
 # By system, then by metric.
@@ -158,6 +160,18 @@ def notes(results: Results) -> list[str]:
         listed = ", ".join(f"{metric} {score:.1f}" for metric, score in results.judges.items())
         lines.append(f"On real text the judges reach: {listed}.")
     return [*lines, *results.notes]
+
+
+def written_examples_note(metrics: Path, systems: Iterable[str]) -> list[str]:
+    """Return the note, if any, on the rows whose run records say that they use our examples."""
+    records = {name: metrics / "runs" / f"train.{name}.json" for name in systems}
+    names = [
+        n
+        for n, path in records.items()
+        if path.exists() and read_json(path).get("written_examples")
+    ]
+    verb = "use" if names[1:] else "uses"
+    return [f"{' and '.join(names)} {verb} model-written example pairs."] if names else []
 
 
 def _cells(results: Results, plus_minus: str, mark: str) -> dict[str, list[str]]:

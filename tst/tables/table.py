@@ -87,6 +87,11 @@ def as_inert_cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def from_inert_cell(cell: str) -> str:
+    """Return the text that `as_inert_cell` made `cell` from."""
+    return cell[1:] if cell[:1] == "'" and as_inert_cell(cell[1:]) == cell else cell
+
+
 def write_sheet(path: Path, rows: Iterable[Sequence[str]]) -> None:
     """Write `rows` as CSV, with the byte order mark that Excel needs to read UTF-8."""
     with atomic_file(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:

@@ -78,6 +78,11 @@ class Params:
             self.read[key] = value
         return value
 
+    def set(self, key: Key, value: Any) -> None:
+        """Replace a value, which then counts as the user's choice."""
+        _put(self.content, key, value)
+        self._chosen.add(key)
+
     def is_chosen(self, *key: str) -> bool:
         """Tell whether the user set `key`, which nothing may then replace."""
         return key in self._chosen

@@ -81,6 +81,11 @@ class Workspace:
         return parse(NeuralJudgeSettings, block, "judges.neural")
 
     @property
+    def may_show_text(self) -> bool:
+        """Whether a few of the corpus's own sentences may go into git, as examples."""
+        return not (self.source.private or getattr(self.source, "offensive", False))
+
+    @property
     def to(self) -> str | None:
         """The only style that models learn to write, or None for all."""
         key = "corpora", self.dataset, "to"

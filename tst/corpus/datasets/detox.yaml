@@ -16,6 +16,7 @@ repositories:
     commit: 80eccbe805effc111b574f174517d4d7ee78fe30
     column: pred
     source_column: src
+offensive: true
 pairs: {sides: one}
 train:
   toxic:

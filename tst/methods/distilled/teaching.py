@@ -23,6 +23,7 @@ from tst.methods.prompted.briefs import read_briefs
 from tst.methods.prompted.prompting import Prompter
 from tst.storage.digests import digest_value
 from tst.storage.files import atomic_folder, write_json
+from tst.tables.table import as_inert_cell, write_sheet
 from tst.text.placeholders import set_aside
 from tst.text.prose import detokenize
 
@@ -156,6 +157,10 @@ def teach(
     summary = _summary(teacher, tasks[:done], pairs)
     with atomic_folder(out) as folder:
         write_json(folder / "pairs.json", pairs)
+        # For people to read and correct.
+        styles = list(read_briefs(examples))
+        rows = [[as_inert_cell(pair.get(style, "")) for style in styles] for pair in pairs]
+        write_sheet(folder / "pairs.csv", [list(map(as_inert_cell, styles)), *rows])
         write_json(folder / "summary.json", {"sentences": done, "directions": summary})
     return teacher.chat.seconds - teacher.chat.new_seconds
 

@@ -81,7 +81,8 @@ class Student:
     @torch.no_grad()
     def judge(self, prompts: Sequence[str]) -> list[list[float]]:
         """Return each class's probability for each prompt."""
-        rows, found = [self.encode(prompt) for prompt in prompts], {}
+        rows = [self.encode(prompt) for prompt in prompts]
+        found: dict[int, list[float]] = {}
         for batch in _batches(rows, _ROWS_PER_BATCH // 4):
             chances = self.style_logits([rows[i] for i in batch]).double().softmax(-1)
             found.update(zip(batch, chances.tolist(), strict=True))

@@ -125,7 +125,7 @@ def _enclose(source: str, rewrite: str, marks: Sequence[str], random: Random) ->
     folded = [[unit.strip().lower() for unit in units] for units in sides]
     # The places at which both texts can be cut alike.
     cuts = {(0, 0), (len(sides[0]), len(sides[1]))}
-    for old, new, size in SequenceMatcher(None, *folded, False).get_matching_blocks():
+    for old, new, size in SequenceMatcher(None, folded[0], folded[1], False).get_matching_blocks():
         cuts |= {(old + step, new + step) for step in range(size + 1)}
     ordered = sorted(cuts)
     first = random.randrange(len(ordered) - 1)

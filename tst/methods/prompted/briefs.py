@@ -123,7 +123,8 @@ def _examples_in(pairs: Sequence[Pair], style: str) -> list[list[str]]:
         if style in pair and other != style
     }
     drawn = sorted(found, key=digest_value)[: 20 * _MOST_EXAMPLES]
-    examples, room = [], _MOST_CHARACTERS
+    examples: list[list[str]] = []
+    room = _MOST_CHARACTERS
     for source, rewrite in sorted(drawn, key=lambda pair: bool(find_fault(pair[0], pair[1]))):
         if len(source + rewrite) <= room and len(examples) < _MOST_EXAMPLES:
             examples.append([source, rewrite])

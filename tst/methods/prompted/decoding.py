@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from tst.chat.interface import Chat
 from tst.chat.settings import ChatSettings
 from tst.methods.interface import TRAINED
 from tst.methods.pieces import Choice, PieceRewriter, PieceSize
@@ -16,8 +17,8 @@ _WORDS_PER_SENTENCE = 80
 class PromptedRewriter(PieceRewriter):
     """Has a brief for each style that it can write."""
 
-    def __init__(self, briefs: Mapping[str, Brief], settings: Prompting) -> None:
-        self._briefs, self._settings, self._chat = briefs, settings, settings.open()
+    def __init__(self, briefs: Mapping[str, Brief], settings: Prompting, chat: Chat) -> None:
+        self._briefs, self._settings, self._chat = briefs, settings, chat
         self.configure(settings)
 
     def configure(self, settings: Prompting) -> None:
@@ -37,4 +38,4 @@ class PromptedRewriter(PieceRewriter):
 
 def load(folder: Path, settings: Prompting) -> PromptedRewriter:
     """Return the rewriter of a model folder, which holds examples and no weights."""
-    return PromptedRewriter(read_briefs(folder / TRAINED), settings)
+    return PromptedRewriter(read_briefs(folder / TRAINED), settings, settings.open())
