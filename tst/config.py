@@ -1,6 +1,8 @@
 """Reads YAML into typed settings. Each settings class lives beside the code that uses it."""
 
 from collections.abc import Iterable
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -36,7 +38,7 @@ def describe_unknown(kind: str, name: object, choices: Iterable[str]) -> str:
 def read_yaml(path: Path) -> dict[str, Any]:
     """Read YAML 1.2, as DVC does: under 1.1, `1e-4` is a string."""
     try:
-        content = YAML(typ="safe", pure=True).load(path.read_bytes())
+        content = deepcopy(_load_yaml(path.read_bytes()))
     except OSError as error:
         raise TstError(f"Cannot read {path}: {error.strerror}.") from error
     except YAMLError as error:
@@ -44,6 +46,12 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise TstError(f"{path} must hold keys and values.")
     return content
+
+
+@lru_cache(maxsize=8)
+def _load_yaml(text: bytes) -> Any:
+    """The defaults take a tenth of a second, and every call of `tst.prompt` reads them."""
+    return YAML(typ="safe", pure=True).load(text)
 
 
 def parse_setting(text: str) -> tuple[str, Any]:

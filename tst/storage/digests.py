@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import json
-from collections.abc import Iterator
+from functools import cache
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import Any
@@ -81,17 +81,21 @@ def code_behind(*modules: str) -> dict[str, Path]:
         if name not in found and not is_plumbing:
             found[name] = path
             package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-            waiting += [module.rpartition(".")[0], *_imports_of(path, package)]
+            waiting += [module.rpartition(".")[0], *_imports_of(path.read_bytes(), package)]
     return dict(sorted(found.items()))
 
 
-def _imports_of(path: Path, package: str) -> Iterator[str]:
-    for node in ast.walk(ast.parse(path.read_bytes())):
+@cache
+def _imports_of(code: bytes, package: str) -> tuple[str, ...]:
+    """Kept by the code itself, since every step of a training asks again."""
+    names: list[str] = []
+    for node in ast.walk(ast.parse(code)):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
+            names += [module, *(f"{module}.{alias.name}" for alias in node.names)]
+    return tuple(names)
 
 
 def _home_of(package: str) -> Path | None:
