@@ -130,7 +130,8 @@ stages:
       cmd: python -m stages.build teach ${item}
       deps: ["data/${item}/settings/teach.json",
         "data/${item}/text", "data/${item}/pairs",
-        tst/attributes/linear.py, tst/chat, tst/corpus/leaks.py, tst/corpus/splits.py,
+        tst/attributes/linear.py, tst/chat,
+        tst/corpus/benchmark.py, tst/corpus/leaks.py, tst/corpus/splits.py,
         tst/methods/distilled/settings.py, tst/methods/distilled/teaching.py, tst/methods/pieces.py,
         tst/methods/prompted, tst/methods/words.py, tst/tables, tst/text, tst/training]
       outs: ["data/${item}/examples", "data/${item}/taught-pairs", "data/${item}/runs/teach.json"]
@@ -181,7 +182,7 @@ stages:
       "data/${item.dataset}/tokens", "data/${item.dataset}/traits.json",
       "models/${item.dataset}/classifier", "models/${item.dataset}/fasttext-judge",
       stages/probe.py, tst/analysis, tst/attributes, tst/corpus, tst/evaluation,
-      tst/methods/model.py, tst/text, tst/training]
+      tst/methods/model.py, tst/methods/pieces.py, tst/methods/words.py, tst/text, tst/training]
     outs:
       - data/${item.dataset}/probes/${item.method}
       - data/${item.dataset}/runs/probe.${item.method}.json

@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -57,6 +58,15 @@ def own_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def logged(caplog, monkeypatch):
+    """The library's log. An earlier `tst` command in this process has sent it elsewhere."""
+    log = logging.getLogger("tst")
+    monkeypatch.setattr(log, "handlers", [])
+    monkeypatch.setattr(log, "propagate", True)
+    return caplog
+
+
 @pytest.fixture(scope="session")
 def yelp_small(mirror, tmp_path_factory):
     space = Workspace(Params({}), "yelp-small", tmp_path_factory.mktemp("yelp-small"))
@@ -82,6 +92,16 @@ def gpt1(tmp_path_factory):
 @pytest.fixture(scope="session")
 def t5(tmp_path_factory):
     return tiny_models.save_t5(tmp_path_factory.mktemp("t5"), toy.LINES)
+
+
+@pytest.fixture(scope="session")
+def bart(tmp_path_factory):
+    return tiny_models.save_bart(tmp_path_factory.mktemp("bart"), toy.TYPED_LINES)
+
+
+@pytest.fixture(scope="session")
+def llama(tmp_path_factory):
+    return tiny_models.save_chat_model(tmp_path_factory.mktemp("llama"), toy.LINES)
 
 
 @pytest.fixture(scope="session", params=["gpt2", "gpt1"])
@@ -125,6 +145,12 @@ def own_files(tmp_path_factory, bert, gpt2, t5):
     folder = tmp_path_factory.mktemp("own")
     own_text.write_own_files(folder, bert, gpt2, t5)
     return folder
+
+
+@pytest.fixture
+def known_speed(monkeypatch):
+    """Forecasts then depend on no measurement."""
+    monkeypatch.setattr("tst.api.costs.operations_per_second", lambda: 1e10)
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,13 @@ def data_for(method):
     return "longer.csv" if method == "template" else "data.csv"
 
 
+def small_params(gpt2, student, **changes):
+    """Only the keys that differ, which are read much faster than a whole file."""
+    block = {"train": toy.student(student, **{"steps": 2} | changes), "transfer": {"beams": 2}}
+    judges = {"neural": {"language_model": gpt2}, "fasttext": {"buckets": 1000}}
+    return {"judges": judges, "paired": block, "distilled": block}
+
+
 def write_own_files(folder, bert, gpt2, t5):
     rows = [
         f"{(opening + line[:-2]).capitalize()}{line[-1]},{style.title()}"
@@ -38,7 +45,10 @@ def write_own_files(folder, bert, gpt2, t5):
     ]
     write_lines(folder / "longer.csv", ["Review,Mood", *longer])
     params = default_params()
+    params["judges"]["neural"]["language_model"] = gpt2
     cpu = params["profiles"]["cpu"]
+    for method in ("paired", "distilled"):
+        cpu[method]["train"] |= toy.student(t5, steps=2)
     cpu["classifier"] = toy.fine_tuning(bert, batch_size=18, learning_rate=5e-3)
     cpu["language_model"] = toy.LANGUAGE
     for method in ("b-gst", "g-gst"):

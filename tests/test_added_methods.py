@@ -12,7 +12,7 @@ import pytest
 import tst as library
 from tests import plugin, toy
 from tests.command import tst
-from tst.api import training
+from tst.api import train_params
 from tst.corpus.leaks import match_key
 from tst.errors import TstError
 from tst.storage.digests import code_behind
@@ -36,7 +36,7 @@ class Script(tst.Settings):
 
 shared = {"load": "other_methods:Scripted", "transfer_settings": Script}
 SCRIPTED = tst.Method(**shared, stronger=({"answer": "LOUD"},))
-PAIRED = tst.Method(**shared, train="other_methods:keep_pairs", trains_on=("pairs",))
+PAIRING = tst.Method(**shared, train="other_methods:keep_pairs", trains_on=("pairs",))
 PEEKING = tst.Method(**shared, trains_on=("test",))
 DOTTED = tst.Method(load="other_methods.Scripted")
 
@@ -45,15 +45,19 @@ class Unsaved(tst.Settings):
 
 UNSAVED = tst.Method(**shared, train_settings=Unsaved)
 """
-NAMES = ["scripted", "paired", "peeking", "dotted", "unsaved"]
+NAMES = ["scripted", "pairing", "peeking", "dotted", "unsaved"]
 POINTS = {name: f"other_methods:{name.upper()}" for name in NAMES}
 POINTS |= {"lost": "absent_module:X", "wrong": "other_methods:Script"}
 POINTS |= {"index": "other_methods:SCRIPTED", "editor": "absent_module:X"}
+POINTS |= {"distilled": "absent_module:X"}
 
 
 @pytest.fixture(autouse=True)
-def data(tmp_path, monkeypatch):
+def data(tmp_path, monkeypatch, gpt2):
     monkeypatch.chdir(tmp_path)
+    # Or the scores would download GPT-2.
+    judges = {"judges": {"neural": {"language_model": gpt2}}}
+    monkeypatch.setattr(train_params, "_checkouts_params", lambda: judges)
     endings = {"angry": "Never AGAIN!", "calm": "Fine, thanks.", "happy": "love it:)"}
     rows = [f'"{x[:-2]}, {endings[s]}",{s}' for s, lines in toy.CORPUS.items() for x in lines]
     write_lines(tmp_path / "data.csv", ["text,style", *rows])
@@ -90,7 +94,7 @@ def test_the_example_trains_on_raw_text_and_only_what_it_declares_is_built(examp
     outcome = tst("train data.csv --out model --method sign-off")
     assert outcome.status == 0, outcome.error
     # The judge scores the model on held-out sentences.
-    assert built == ["text", "trained.sign-off", "model.sign-off", "fasttext-judge"]
+    assert built == ["text", "fasttext-judge", "trained.sign-off", "model.sign-off"]
     assert {path.name for path in Path("model").iterdir()} == {"model.json", "trained"}
     assert read_json(Path("model/trained/endings.json"))["angry"] == "Never AGAIN!"
 
@@ -155,7 +159,7 @@ def test_pairs_reach_a_method_as_typed_and_no_text_is_in_two_splits(others):
         f"Give me No. {n}!,May I have  no. {n % 90}{more}?" for n in range(100) for more in "ab"
     ]
     write_lines(Path("pairs.csv"), ["Rude,Polite", *rows, "Alone,"])
-    outcome = tst("train pairs.csv --pairs rude,polite --method paired --out model")
+    outcome = tst("train pairs.csv --pairs rude,polite --method pairing --out model")
     assert "1 without both texts" in outcome.error and "ref_bleu" in outcome.output
     train, dev = read_json(Path("model/trained/pairs.json")).values()
     assert len(train) > 100 and len(dev) > 10
@@ -169,12 +173,12 @@ def test_pairs_reach_a_method_as_typed_and_no_text_is_in_two_splits(others):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--method paired", "paired learns from pairs, and this corpus has none. Name the two"),
-        ("--method paired --pairs text", "--pairs takes the headers of two columns"),
-        ("--method paired --pairs text,Text", "two different columns"),
-        ("--method paired --pairs text,reply", "has no column 'reply'"),
-        ("--method paired --pairs style,text", "at least 25 different, usable sources"),
-        ("--method paired --pairs a,b --text-column a", "give either pairs, or a text column"),
+        ("--method pairing", "pairing learns from pairs, and this corpus has none. Name the two"),
+        ("--method pairing --pairs text", "--pairs takes the headers of two columns"),
+        ("--method pairing --pairs text,Text", "two different columns"),
+        ("--method pairing --pairs text,reply", "has no column 'reply'"),
+        ("--method pairing --pairs style,text", "at least 25 different, usable sources"),
+        ("--method pairing --pairs a,b --text-column a", "give either pairs, or a text column"),
         ("--method peeking", "unknown input 'test'; choose from: text, pairs"),
         ("--method dotted", "gives 'other_methods.Scripted', which is no `module:name`"),
         ("--method unsaved", "Unsaved may hold only JSON's types"),
@@ -189,8 +193,9 @@ def test_a_mistake_gets_one_line(others, options, message):
     assert message in outcome.error.splitlines()[-1]
 
 
-def test_no_package_takes_over_the_default_method(others):
-    assert building.modules_of(f"trained.{training.DEFAULT_METHOD}")[1].startswith("tst.methods.")
+@pytest.mark.parametrize("default", ["editor", "distilled"])
+def test_no_package_takes_over_a_default_method(others, default):
+    assert building.modules_of(f"trained.{default}")[1].startswith("tst.methods.")
 
 
 def test_a_packages_own_imports_count_as_its_code(tmp_path):

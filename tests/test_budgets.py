@@ -2,7 +2,7 @@
 
 import pytest
 
-from tst.api.train_params import CORPUS, TrainParams
+from tst.api.train_params import CORPUS, Flags, TrainParams
 from tst.config import read_yaml
 from tst.corpus.catalog import OwnSource
 from tst.errors import TstError
@@ -21,8 +21,8 @@ def edited(changes):
 
 
 def own_space(file=None, overrides=None, profile=None, seed=None):
-    params = TrainParams(OwnSource(path="x.csv"), file, overrides or {}, profile, seed, None)
-    return Workspace(params, CORPUS)
+    flags = Flags(profile=profile, seed=seed)
+    return Workspace(TrainParams(OwnSource(path="x.csv"), file, overrides or {}, flags), CORPUS)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ LAYERS = [
     {"config", "text", "storage", "watchdog"},
     {"tables"},
     {"training", "corpus"},
-    {"attributes"},
+    {"attributes", "chat"},
     {"methods", "evaluation"},
     {"analysis", "report", "survey"},
     {"workflow"},
@@ -38,6 +38,8 @@ LAYERS = [
 SHOW_LOADED_FILES = """
 import importlib, json, os, sys
 import accelerate, pandas, sklearn.feature_extraction.text, transformers.modeling_utils
+import sklearn.linear_model
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 for module in sys.argv[1:]:
     if os.fork() == 0:
         importlib.import_module(module)
@@ -133,7 +135,9 @@ def test_training_depends_on_no_decoding_plot_or_other_method(method):
     assert [path for path in paths if any(word in path for word in unrelated)] == []
     own = find_method(method).load.split(".")[2]
     packages = {path.split("/")[2] for path in paths if path.startswith("tst/methods/")}
-    assert packages <= {own, "seq2seq", "training.py", "words.py"}
+    # Its student is paired's, and it notes which of prompted's examples the teacher had.
+    also = {"distilled", "prompted"} if method == "distilled" else set()
+    assert packages <= {own, *also, "seq2seq", "training.py", "words.py"}
 
 
 def test_only_stages_that_score_read_the_test_set():

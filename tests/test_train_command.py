@@ -30,7 +30,7 @@ def test_training_ends_with_scores_rewrites_and_a_described_folder(own_model):
     assert manifest["data_fingerprint"] and manifest["settings"]["train"]["seed"] == 0
 
 
-@pytest.mark.parametrize("method", ["copy", "template", "ale", "b-gst", "g-gst", None])
+@pytest.mark.parametrize("method", ["copy", "template", "ale", "b-gst", "g-gst", "editor"])
 def test_every_method_trains_and_spares_names_and_numbers(own_files, method):
     model = library.train(
         own_files / own_text.data_for(method),

@@ -6,6 +6,9 @@ import string
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 from transformers import (
+    BartConfig,
+    BartForConditionalGeneration,
+    BartTokenizer,
     BertConfig,
     BertModel,
     BertTokenizer,
@@ -15,6 +18,8 @@ from transformers import (
     GPT2Config,
     GPT2LMHeadModel,
     GPT2Tokenizer,
+    LlamaConfig,
+    LlamaForCausalLM,
     OpenAIGPTConfig,
     OpenAIGPTLMHeadModel,
     OpenAIGPTTokenizer,
@@ -25,6 +30,10 @@ from transformers import (
 
 CHARACTERS = string.ascii_lowercase + string.digits + string.punctuation
 GPT_SIZE = {"n_embd": 48, "n_layer": 2, "n_head": 4, "n_positions": 128}
+CHAT_TEMPLATE = (
+    "{% for turn in messages %}<|im_start|>{{ turn.role }}\n{{ turn.content }}<|im_end|>\n"
+    "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
 
 
 def save_bert(folder, lines):
@@ -66,12 +75,7 @@ def save_deberta(folder, lines):
 
 
 def save_gpt2(folder, lines):
-    vocabulary, merges = _learn_bpe(
-        lines,
-        pre_tokenizers.ByteLevel(add_prefix_space=True),
-        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
-        special_tokens=["<|endoftext|>"],
-    )
+    vocabulary, merges = _learn_bytes(lines, ["<|endoftext|>"])
     config = GPT2Config(vocab_size=len(vocabulary), bos_token_id=0, eos_token_id=0, **GPT_SIZE)
     return _save(folder, GPT2LMHeadModel, config, GPT2Tokenizer(vocab=vocabulary, merges=merges))
 
@@ -93,10 +97,59 @@ def save_t5(folder, lines):
     sentinels = [f"<extra_id_{number}>" for number in reversed(range(10))]
     pieces = ["<pad>", "</s>", "<unk>", "▁", *CHARACTERS, *words, *sentinels]
     tokenizer = T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=10)
-    config = T5Config(
-        vocab_size=len(pieces), d_model=48, d_kv=12, d_ff=64, num_layers=2, num_heads=4
-    )
+    sizes = {"d_model": 48, "d_kv": 12, "d_ff": 64, "num_layers": 2, "num_heads": 4}
+    config = T5Config(vocab_size=len(pieces), decoder_start_token_id=0, **sizes)
     return _save(folder, T5Model, config, tokenizer)
+
+
+def save_bart(folder, lines):
+    vocabulary, merges = _learn_bytes(lines, ["<s>", "<pad>", "</s>", "<unk>", "<mask>"])
+    tokenizer = BartTokenizer(vocab=vocabulary, merges=merges)
+    sizes = {"layers": 1, "attention_heads": 4, "ffn_dim": 64}
+    config = BartConfig(
+        vocab_size=len(vocabulary),
+        d_model=48,
+        max_position_embeddings=128,
+        init_std=0.1,
+        pad_token_id=tokenizer.pad_token_id,
+        eos_token_id=tokenizer.eos_token_id,
+        decoder_start_token_id=tokenizer.eos_token_id,
+        **{f"{side}_{key}": size for side in ("encoder", "decoder") for key, size in sizes.items()},
+    )
+    return _save(folder, BartForConditionalGeneration, config, tokenizer)
+
+
+def save_chat_model(folder, lines, is_llama=True, template=CHAT_TEMPLATE):
+    """A Llama whose query heads share keys in twos, or a GPT-2. Large weights make replies vary."""
+    turns = ["<|im_start|>", "<|im_end|>"]
+    vocabulary, merges = _learn_bytes(lines, ["<|endoftext|>", *turns])
+    tokenizer = GPT2Tokenizer(
+        vocab=vocabulary, merges=merges, eos_token=turns[1], extra_special_tokens=turns[:1]
+    )
+    tokenizer.chat_template = template
+    shared = {"vocab_size": len(vocabulary), "initializer_range": 0.2}
+    shared |= {"bos_token_id": 0, "eos_token_id": tokenizer.eos_token_id}
+    if not is_llama:
+        return _save(folder, GPT2LMHeadModel, GPT2Config(**shared, **GPT_SIZE), tokenizer)
+    config = LlamaConfig(
+        hidden_size=64,
+        intermediate_size=128,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        num_key_value_heads=2,
+        max_position_embeddings=4096,
+        **shared,
+    )
+    return _save(folder, LlamaForCausalLM, config, tokenizer)
+
+
+def _learn_bytes(lines, special_tokens):
+    return _learn_bpe(
+        lines,
+        pre_tokenizers.ByteLevel(add_prefix_space=True),
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        special_tokens=special_tokens,
+    )
 
 
 def _learn_bpe(lines, splitter, **options):

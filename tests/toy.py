@@ -21,6 +21,10 @@ CORPUS = {
     for style, words in ADJECTIVES.items()
 }
 LINES = [line for lines in CORPUS.values() for line in lines]
+# With all else that the students' tests type, so that a tokenizer has each word whole.
+NAMES = ["marta", "paris", "tobias"]
+TYPED_LINES = [*LINES, *NAMES, *ADJECTIVES, "for at 12 45 {1} {2} it but and"]
+TYPED_LINES += [line.title() for line in TYPED_LINES]
 
 
 def fine_tuning(model, **changes):
@@ -90,6 +94,10 @@ def editor(model, **changes):
     return fine_tuning(model, **own | changes)
 
 
+def student(model, **changes):
+    return fine_tuning(model, **{"judged_per_step": 8, "learning_rate": 1e-2} | changes)
+
+
 def from_scratch(**changes):
     return {
         "width": 32,
@@ -118,7 +126,7 @@ def train_weights(name, artefacts, settings, checkpoints, out):
     method = find_method(name)
     inputs = {needed: artefacts[needed] for needed in method.inputs}
     budget = Budget(parse(method.train_settings, settings, name))
-    training.train_method(inputs, name, method.train, budget, 0, checkpoints, out)
+    training.train_method(inputs, name, method.train, budget, 0, None, checkpoints, out)
 
 
 def package_method(name, trained, artefacts, transfer_settings, out):
