@@ -1,5 +1,6 @@
 """Finds what makes a freely written rewrite unusable, whatever its style."""
 
+from collections import Counter
 from collections.abc import Collection
 from difflib import SequenceMatcher
 
@@ -10,10 +11,27 @@ from tst.text.placeholders import PLACEHOLDER
 from tst.text.prose import WORD, inner_words
 from tst.text.tokens import words_of
 
-# With at most a short unit after it, so that `gr8` and `2morrow` are words.
-_NUMBER = regex.compile(r"(?<![\p{L}\d])\d++(?:[.,:]\d+)*+(?!\p{L}{3})")
-_SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
-_NO_NAMES = frozenset(["i", "o", "god"])
+_DIGITS = regex.compile(r"\d+(?:[.,:]\d+)*")
+# A lone digit inside a word is a way to spell it, as in `gr8` and `2morrow`. A short unit is not.
+_SPELLING = regex.compile(r"(?<=\p{L})\d++|(?<![\d.,:])\d(?=\p{L}{3})")
+_CARDINALS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty"
+)
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_TENS = "thirty forty fifty sixty seventy eighty ninety hundred"
+_VALUES = {
+    word: str(first + step * place)
+    for words, first, step in ((_CARDINALS, 0, 1), (_ORDINALS, 1, 1), (_TENS, 30, 10))
+    for place, word in enumerate(words.split())
+} | {"once": "1", "twice": "2", "dozen": "12", "thousand": "1000"}
+_SOUNDS = {"to": "2", "too": "2", "for": "4"}
+_NO_NAMES = frozenset(["i", "im", "ive", "ill", "id", "o", "ok", "lol", "god"])
+# Names are told by so many letters, since `Italy` may become `Italian`.
+_STEM = 4
+_CALENDAR = regex.compile(
+    r"(mon|tue|wed|thu|fri|sat|sun)\w*day|(jan|feb|apr|aug|sep|oct|nov|dec).*"
+)
 
 
 def find_fault(source: str, rewrite: str, common_words: Collection[str] = ()) -> str | None:
@@ -49,14 +67,16 @@ def _plain_words(text: str) -> list[str]:
 
 
 def _lacks_number(text: str, other: str) -> bool:
-    """`other` may spell a small number out, and write `1,000` as `1000` or `5:00` as `5`."""
-    words = set(WORD.findall(other.lower()))
-    spelled = {str(value) for value, word in enumerate(_SPELLED.split()) if word in words}
-    return bool(_numbers(text) - _numbers(other) - spelled)
+    """`other` may spell a number out, and write `1,000` as `1000` or `5:00` as `5`."""
+    own, words = (Counter(WORD.findall(one.lower())) for one in (text, other))
+    spelled = {_VALUES[word] for word in words if word in _VALUES}
+    # As in "thanks 4 that".
+    spelled |= {digit for word, digit in _SOUNDS.items() if words[word] > own[word]}
+    return bool(_numbers(_SPELLING.sub(" ", text)) - _numbers(other) - spelled)
 
 
 def _numbers(text: str) -> set[str]:
-    found = _NUMBER.findall(PLACEHOLDER.sub(" ", text))
+    found = _DIGITS.findall(PLACEHOLDER.sub(" ", text))
     return {regex.sub(r",|[.:]00$", "", number) for number in found}
 
 
@@ -66,7 +86,11 @@ def _lacks_name(text: str, other: str, common_words: Collection[str]) -> bool:
     names = {word.lower() for word in inner if word != word.lower()}
     if len(inner) > 2 and not any(word.islower() and len(word) > 3 for word in inner):
         names = set() if len(names) > len(inner) / 2 else names
-    present = " ".join(WORD.findall(other.lower()))
-    # By its start, since `mon` may become `Monday`, and `Joes` may become `Joe's`.
-    missing = {name for name in names if not regex.search(rf"\b{name[:3]}", present)}
-    return any(name not in common_words for name in missing - _NO_NAMES)
+    present = {stem for word in WORD.findall(other.lower()) for stem in _stems(word)}
+    return any(not _stems(name) & present for name in names - _NO_NAMES if name not in common_words)
+
+
+def _stems(word: str) -> set[str]:
+    """`Joes` may become `Joe's`, and `mon` may become `Monday`."""
+    short = word[:3] if _CALENDAR.fullmatch(word) else word.removesuffix("s")[:_STEM]
+    return {word[:_STEM], short}

@@ -1,19 +1,22 @@
 """Sets aside what is not prose, so that a model sees only `{1}`, `{2}` and so on in its place."""
 
+from collections import defaultdict, deque
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 import regex
 
-PLACEHOLDER = regex.compile(r"\{(\d+)\}")
+PLACEHOLDER = regex.compile(r"\{([0-9]{1,64})\}")
 # A user's own `{1}` is among these, so it cannot be taken for one of ours.
 _NOT_PROSE = regex.compile(
     r"""
-      (?:https?://|www\.)[^\s<>"]*[^\s<>"'’”.,;:!?)\]]    # URL, less the sentence's punctuation
+      (?i:https?://|\bwww\.(?=\w))                        # URL, but not "awww...",
+      [^\s<>"]*[^\s<>"'’”.,;:!?)\]]                       # less the sentence's punctuation
     | \b\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+               # e-mail address
     | \$?\{\{?[\w.]{1,64}\}\}?                            # a template's field
     | _num_ | \bnum_(?:num|extend)\b                      # the corpora's numbers
-    | (?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X)+
+    | (?:\p{Regional_Indicator} | (?=\p{Extended_Pictographic})\X)+
     """,
     regex.VERBOSE,
 )
@@ -44,13 +47,12 @@ def set_aside(text: str) -> Masked:
 def set_aside_in_pair(source: str, rewrite: str) -> tuple[str, str]:
     """Return both texts with placeholders, numbered alike where they hold the same piece."""
     masked = set_aside(source)
-    unused: list[str | None] = list(masked.originals)
+    unused, new = defaultdict[str, deque[int]](deque), count(len(masked.originals) + 1)
+    for place, original in enumerate(masked.originals, start=1):
+        unused[original].append(place)
 
     def number(found: regex.Match) -> str:
-        if found[0] not in unused:
-            unused.append(found[0])
-        place = unused.index(found[0])
-        unused[place] = None
-        return f"{{{place + 1}}}"
+        places = unused[found[0]]
+        return f"{{{places.popleft() if places else next(new)}}}"
 
     return masked.text, _NOT_PROSE.sub(number, rewrite)

@@ -3,14 +3,16 @@
 import regex
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_ENDING = r"(n['’]t|['’](?:t|s|m|d|re|ve|ll))"
 # Applied in order. None of them matches prose that was typed in the usual way.
 _JOINS = [
     (regex.compile(pattern, regex.IGNORECASE), replacement)
     for pattern, replacement in [
-        (r"`` ?", '"'),
+        (r"(?<!\S)``(?: |$)", '"'),
         (r" ''(?!\S)", '"'),
         (r'(?<!\S)" ([^"]+) "(?!\S)', r'"\1"'),
-        (r"(?<=\w) (n['’]t|['’](?:t|s|m|d|re|ve|ll))\b(?!['’])", r"\1"),
+        # Not the start of a quotation, such as 'D-Day', 'S Club' or 're: your order'.
+        (r"(?<=\w) (?!(?-i:(?<=\p{Ll} ).\p{Lu}))" + _ENDING + r"(?![\w'’&:-])", r"\1"),
         (r"(?<=\w) (['’]) (t|s|m|d|re|ve|ll)\b", r"\1\2"),
         (r"\b(gon|wan) na\b", r"\1na"),
         (r"\bgot ta\b", "gotta"),
@@ -20,6 +22,8 @@ _JOINS = [
     ]
 ]
 _FIRST_LETTER = regex.compile(r"(?<=^[\"'“‘(]?|(?<!\.)[.!?] )\p{Ll}")
+# A placeholder may be an emoji, which often stands for a full stop.
+_MAY_END_SENTENCE = regex.compile(r'[.!?:"“…(}\u2013\u2014]| --? | [\'‘]$')
 
 
 def detokenize(text: str) -> str:
@@ -43,7 +47,7 @@ def is_shouted(text: str) -> bool:
 
 def with_spellings_of(source: str, rewrite: str) -> str:
     """Return `rewrite` with the capitals that `source` has in names such as `Bob` and `iPhone`."""
-    words = WORD.findall(source)
+    words = set(WORD.findall(source))
     spellings = {word.lower(): word for word in inner_words(source) if word not in ("I", "A")}
     spellings = {lower: word for lower, word in spellings.items() if lower not in words}
     return str(WORD.sub(lambda word: spellings.get(word[0], word[0]), rewrite))
@@ -54,7 +58,7 @@ def inner_words(text: str) -> list[str]:
     inner, end = [], 0
     for word in WORD.finditer(text):
         gap = text[end : word.start()]
-        is_first = not end or (regex.search(r"[.!?:\"“]", gap) and not _follows_title(text, end))
+        is_first = not end or (_MAY_END_SENTENCE.search(gap) and not _follows_title(text, end))
         if not is_first or not word[0].istitle():
             inner.append(word[0])
         end = word.end()
