@@ -4,6 +4,7 @@ So choosing among its candidates needs no second network.
 """
 
 import string
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,8 @@ class Student:
         self._answers = list(dict.fromkeys(letters))[:classes]
         if len(self._answers) < classes:
             raise TstError(f"This student can tell at most {len(self._answers) - 1} styles apart.")
+        # A script that the tokenizer does not know takes up to four tokens a character.
+        self._room = getattr(network.config, "max_position_embeddings", sys.maxsize)
         # The checkpoint's own settings, such as BART's ban on repeats, were made for summaries.
         network.generation_config = GenerationConfig(
             decoder_start_token_id=self._opening[0],
@@ -81,20 +84,24 @@ class Student:
     @torch.no_grad()
     def judge(self, prompts: Sequence[str]) -> list[list[float]]:
         """Return each class's probability for each prompt."""
-        rows = [self.encode(prompt) for prompt in prompts]
+        rows = [self.encode(prompt)[: self._room] for prompt in prompts]
         found: dict[int, list[float]] = {}
-        for batch in _batches(rows, _ROWS_PER_BATCH // 4):
+        for batch in _batches(rows, _ROWS_PER_BATCH // 4, self._room):
             chances = self.style_logits([rows[i] for i in batch]).double().softmax(-1)
             found.update(zip(batch, chances.tolist(), strict=True))
         return [found[i] for i in range(len(rows))]
 
     def write(self, prompts: Sequence[str], beams: int) -> list[list[tuple[str, float]]]:
-        """Return up to `beams` finished rewrites for each prompt, with their log-likelihoods."""
+        """Return up to `beams` finished rewrites for each prompt, with their log-likelihoods.
+
+        A prompt that the network has no room for gets none.
+        """
         rows = [self.encode(prompt) for prompt in prompts]
         found: list[list[tuple[str, float]]] = [[] for _ in rows]
-        batches = _batches(rows, max(1, _ROWS_PER_BATCH // max(2, beams)))
+        batches = _batches(rows, max(1, _ROWS_PER_BATCH // max(2, beams)), self._room)
         for batch in tqdm(batches, "decoding", unit="batch", delay=10, mininterval=2):
-            limits = [8 + int(1.5 * len(rows[i])) for i in batch]
+            most = self._room - len(self._opening)
+            limits = [min(most, 8 + int(1.5 * len(rows[i]))) for i in batch]
             sequences, scores = self._search([rows[i] for i in batch], beams, max(limits))
             for number, (ids, score) in enumerate(zip(sequences, scores, strict=True)):
                 if self._end in ids[: limits[number // beams]]:
@@ -133,6 +140,7 @@ class Student:
         }
 
 
-def _batches(rows: Sequence[list[int]], size: int) -> list[list[int]]:
-    order = sorted(range(len(rows)), key=lambda place: len(rows[place]))
+def _batches(rows: Sequence[list[int]], size: int, longest: int) -> list[list[int]]:
+    fitting = [place for place, row in enumerate(rows) if len(row) <= longest]
+    order = sorted(fitting, key=lambda place: len(rows[place]))
     return [order[start : start + size] for start in range(0, len(order), size)]

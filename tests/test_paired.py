@@ -1,0 +1,181 @@
+"""`paired`, with a tiny BART and a tiny T5 that learn to swap an adjective."""
+
+import math
+import re
+from itertools import product
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tst as library
+from tests import own_text, toy
+from tests.command import tst
+from tst.errors import TstError
+from tst.methods.model import Model
+from tst.methods.paired.network import Student
+from tst.methods.paired.tasks import Lesson, vary
+from tst.storage.files import read_json, write_json, write_lines
+from tst.text.placeholders import PLACEHOLDER
+
+pytestmark = pytest.mark.filterwarnings("ignore:This training does not use")
+TAILS = ["", " for marta", " for tobias", " at paris", " at 12", " at 45", " at www.a.org"]
+# Lower-cased and tokenised, as the corpora are.
+ROWS = [
+    [frame.format(noun, word + tail) for word in words]
+    for frame, noun, tail in product(toy.FRAMES, toy.NOUNS, TAILS)
+    for words in zip(*toy.ADJECTIVES.values(), strict=True)
+]
+
+
+def write_inputs(folder, rows, gpt2, student, **changes):
+    write_lines(folder / "pairs.csv", ["Angry,Calm,Happy", *map(",".join, rows)])
+    write_json(folder / "params.yaml", own_text.small_params(gpt2, student, **changes))
+    return f"train {folder}/pairs.csv --params {folder}/params.yaml --out {folder}/model"
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory, gpt2, bart):
+    """A folder that was moved after the training, and what the command printed."""
+    folder = tmp_path_factory.mktemp("paired")
+    command = write_inputs(folder, ROWS, gpt2, bart, steps=350, validate_every=350)
+    outcome = tst(f"{command} --pairs angry,calm,happy")
+    assert outcome.status == 0, outcome.error
+    return (folder / "model").rename(folder / "moved"), outcome
+
+
+@pytest.fixture(scope="module")
+def model(trained):
+    return library.load(trained[0])
+
+
+def test_it_is_the_default_for_pairs_and_learns_every_direction(trained, model):
+    assert (model.method, model.styles) == ("paired", ["angry", "calm", "happy"])
+    assert model.scores["ref_bleu"] > 90 > model.scores["self_bleu"]
+    rows = [[re.sub(" (?=[.!]$)", "", text) for text in row] for row in ROWS[::17]]
+    for source, target in product(range(3), repeat=2):
+        rewrites = model.transfer([row[source] for row in rows], model.styles[target])
+        assert fmean(text == row[target] for text, row in zip(rewrites, rows, strict=True)) > 0.9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The soup was {} for Marta.",
+        "My room is {} at 45!",
+        "this tea is {} at a.b@c.org.",
+        "The bed was {} at https://B.org/{{1}}.\n\n  My coat is {} for Tobias!",
+        "THE FILM WAS {} AT PARIS.",
+    ],
+)
+def test_case_names_numbers_and_what_is_not_prose_are_kept(model, text):
+    def typed(word):
+        return text.replace("{}", word.upper() if text.isupper() else word)
+
+    assert model.rewrite(typed("vile"), "happy")[0][::2] == (typed("great"), "rewritten")
+
+
+def test_a_text_in_the_style_is_left_alone(model):
+    text, probability, status = model.rewrite("The soup was great.", "happy")[0]
+    assert (text, status) == ("The soup was great.", "already in that style")
+    assert probability > 0.5
+
+
+@pytest.mark.parametrize("text", ["汤" * 300, "汤" * 35, "Zoë paid 4471 for it."])
+def test_what_it_cannot_copy_comes_back_unchanged(model, text):
+    rewrite = model.rewrite(text, "happy", source="angry")[0]
+    assert rewrite.text == text
+
+
+def test_a_control_token_in_a_text_stays_text(trained):
+    student = Student.load(trained[0] / "trained", 4)
+    special = student.tokenizer.all_special_ids
+    assert sum(token in special for token in student.encode("a</s><pad><s>b")) == 2
+
+
+def test_a_candidates_score_is_its_log_likelihood(trained):
+    student, prompts = (
+        Student.load(trained[0] / "trained", 4),
+        ["happy: my tea is grim!", "calm: a"],
+    )
+    for prompt, candidates in zip(prompts, student.write(prompts, 3), strict=True):
+        text, score = candidates[0]
+        loss = student.rewriting_loss([(student.encode(prompt), student.encode_rewrite(text))])
+        assert score == pytest.approx(-float(loss), abs=1e-3)
+
+
+def test_only_a_failed_text_gets_beams_and_its_best_sound_candidate(trained, monkeypatch):
+    write, calls = Student.write, []
+
+    def first_try_copies_the_soup(student, prompts, beams):
+        calls.append((prompts, beams))
+        written = write(student, prompts, beams)
+        return written if beams > 1 else [written[0], [("The soup was vile.", 0.0)]]
+
+    monkeypatch.setattr(Student, "write", first_try_copies_the_soup)
+    texts = ["The tea was foul.", "The soup was vile."]
+    assert Model(trained[0]).transfer(texts, "happy") == [
+        "The tea was lovely.",
+        "The soup was great.",
+    ]
+    assert calls[1:] == [(["happy: The soup was vile."], 2)]
+    assert Model(trained[0], beams=1).transfer(texts, "happy")[1] == texts[1]
+
+
+@pytest.mark.parametrize(
+    ("style", "faithfulness", "best"),
+    [(0, 0, "It was plain."), (9, 0, "It was great."), (9, 9, "The soup was great.")],
+)
+def test_candidates_are_ranked_by_likelihood_style_and_faithfulness(
+    trained, monkeypatch, style, faithfulness, best
+):
+    candidates = {"The soup was great at 12.": (0, 0.99), "It was plain.": (-1, 0.1)}
+    candidates |= {"It was great.": (-2, 0.9), "The soup was great.": (-4, 0.9)}
+    model = Model(trained[0], sure=1.0, style_weight=style, faithfulness_weight=faithfulness)
+    written = [(text, likelihood) for text, (likelihood, _) in candidates.items()]
+    monkeypatch.setattr(Student, "write", lambda _, prompts, beams: [written for _ in prompts])
+    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [candidates[x][1] for x in texts])
+    assert model.transfer(["The soup was vile."], "happy") == [best]
+
+
+def test_the_training_ends_with_its_steps_fluency_and_samples_as_typed(trained):
+    folder, (_, output, error) = trained
+    actions = ["Prepare the texts", "Train the student", "Try the model on held-out sentences"]
+    assert re.findall(r"^  \d\. (.+): (?:about|under)", error, re.MULTILINE) == actions
+    assert re.findall(r"^Step (\d) of 3: (.+)\.", error, re.MULTILINE) == list(
+        zip("123", actions, strict=True)
+    )
+    assert error.index("Plan:") < error.index("Expect ") < error.index("Step 1")
+    assert "perplexity" in output and "(sources)" in output
+    assert 1 < read_json(folder / "model.json")["scores"]["perplexity"] < math.inf
+    samples = re.findall(r"^(?:angry|calm|happy): (.+)", output, re.MULTILINE)
+    assert len(samples) == 12 and not any(re.search(r" [.!]", one) for one in samples)
+
+
+def test_t5_learns_one_direction(tmp_path, monkeypatch, gpt2, t5):
+    monkeypatch.chdir(tmp_path)
+    rows = [row for row in ROWS if row[0].count(" ") == 4]
+    command = write_inputs(tmp_path, rows, gpt2, t5, steps=120, batch_size=12, judged_per_step=4)
+    outcome = tst(f"{command} --pairs angry,happy --to Happy")
+    assert outcome.output.endswith("with the styles happy.\n"), outcome.error
+    assert "\nhappy: " in outcome.output and "\n\nhappy: " not in outcome.output
+    model = library.load("model")
+    assert model.transfer("the soup was vile.", "happy") == "the soup was great."
+    assert read_json(Path("model/model.json"))["details"]["examples"] == 58
+    with pytest.raises(TstError, match="trained only towards happy, not angry"):
+        model.transfer("the soup was great.", "angry")
+
+
+@given(
+    st.lists(st.sampled_from(["soup", "marta", "_num_", "www.a.org", ",", "i", "$"]), max_size=6),
+    st.integers(0, 500),
+)
+def test_a_varied_pair_still_differs_only_in_its_style(words, seed):
+    source, rewrite = (" ".join([*words, word, "."]) for word in ("vile", "good"))
+    varied = vary(Lesson(source, rewrite, "happy"), Random(seed))
+    assert varied.source.replace("vile", "good").replace("Vile", "Good") == varied.rewrite
+    numbers = PLACEHOLDER.findall(varied.source)
+    assert numbers == [str(number + 1) for number in range(len(numbers))]
