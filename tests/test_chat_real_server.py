@@ -2,6 +2,7 @@
 
 import pytest
 
+import tst
 from tests.chat_server import CONTEXT_TOKENS, MODEL, real_chat
 from tst.chat.server import ServerChat
 from tst.errors import TstError
@@ -49,3 +50,10 @@ def test_a_reply_that_runs_on_is_empty(url):
 def test_a_wrong_path_or_model_is_explained(url, path, model, cause):
     with pytest.raises(TstError, match=cause):
         ServerChat(url + path, model).reply(CAPITALS, ["France"])
+
+
+def test_a_text_is_rewritten_from_the_users_examples(url):
+    examples = [(f"I like {what}.", f"I love {what}.") for what in ("cats", "rain", "old maps")]
+    assert (
+        tst.prompt("I like green tea.", "keen", examples=examples, url=url) == "I love green tea."
+    )

@@ -54,6 +54,11 @@ def edited(key, value):
         ("profiles.cpu.copy.train.steps", 1, "copy.train: unknown key 'steps'; none is taken"),
         ("profiles.cpu.bgst", {}, "profiles.cpu: unknown key 'bgst'; .*b-gst"),
         ("corpora.demo.own", {"path": "data/x.csv"}, "own.path: data/x.csv must be inside corpora"),
+        ("corpora.demo.to", "glad", "corpora.demo.to: unknown style 'glad'"),
+        ("corpora.demo.to", "positive", "demo is tested towards other styles too"),
+        ("corpora.demo.examples", "x.csv", "demo.examples: x.csv must be inside corpora"),
+        ("profiles.cpu.distilled.teach.sentences", 0, "distilled.teach.sentences: .*greater than"),
+        ("profiles.cpu.paired.teach.sentences", 9, "paired.teach: unknown key 'sentences'"),
         ("corpora.demo.cpu_steps.gst", 3, "corpora.demo.cpu_steps: unknown key 'gst'"),
         ("corpora.demo.steps.copy", 3, "corpora.demo.steps: unknown key 'copy'; .*classifier"),
         ("profiles.quick.g-gst.transfer.attributes", {"good": "x"}, "'good'; .*negative, positive"),
@@ -94,6 +99,15 @@ def test_what_a_file_lacks_is_filled_in(key):
     expected = dict(leaves(Params({}).find(*place))) if len(place) < 4 else {(): 0.25}
     found = dict(leaves(params.content))
     assert {inner: found.get((*place, *inner)) for inner in expected} == expected
+
+
+def test_a_users_file_is_tested_in_every_direction_so_the_pipeline_refuses_one(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    write_lines(tmp_path / "corpora/x.csv", ["text,style"])
+    with pytest.raises(TstError, match="demo is tested towards other styles too"):
+        check_params(edited("corpora.demo", {"own": {"path": "corpora/x.csv"}, "to": "a"}))
 
 
 def test_what_a_file_leaves_out_on_purpose_stays_out():

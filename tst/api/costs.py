@@ -31,10 +31,15 @@ _PASSES_PER_SENTENCE, _TURN_TOKENS, _EXAMPLE_TOKENS, _RETRIED = 3.9, 22, 1200, 1
 _EIGHT_BIT_TIME, _PACKING_OPERATIONS = 0.62, 1400
 
 
-@cache
 def operations_per_second() -> float:
+    """Return the speed of the device that is in use now."""
+    return _measure_speed(choose_device())
+
+
+@cache
+def _measure_speed(device: torch.device) -> float:
     """Time one layer of a student's size as it trains, in the precision that training uses."""
-    device, tokens = choose_device(), 448
+    tokens = 448
     with torch.random.fork_rng([]):
         layer = nn.TransformerEncoderLayer(768, 12, 3072, dropout=0.0, batch_first=True).to(device)
     optimizer, seconds = torch.optim.AdamW(layer.parameters(), fused=True), []

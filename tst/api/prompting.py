@@ -1,7 +1,7 @@
 """Rewrites texts with a chat model and no training, for `tst.prompt` and `tst prompt`."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
@@ -94,9 +94,14 @@ def _as_pairs(examples: Examples, style: str) -> list[Pair]:
             if name != column
         ]
     else:
-        listed = [row if isinstance(row, str) else tuple(row) for row in examples]
+        listed = [tuple(row) if _is_row(row) else row for row in examples]
         rows = parse(list[tuple[str, str]], listed, "examples")
     return [{"": source, style: rewrite} for source, rewrite in rows]
+
+
+def _is_row(row: object) -> bool:
+    """A string would give its letters, and a mapping its keys."""
+    return isinstance(row, Iterable) and not isinstance(row, str | Mapping)
 
 
 @lru_cache(maxsize=1)

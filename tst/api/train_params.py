@@ -112,10 +112,15 @@ def _as_keys(flags: Flags, method: str) -> dict[Key, Any]:
         ("profile",): flags.profile,
         ("seed",): flags.seed,
         ("hardware", "device"): flags.device and Hardware().on(flags.device).device,
-        ("corpora", CORPUS, "to"): flags.to,
+        # As in `transfer`, a style called 1 may be given as a number.
+        ("corpora", CORPUS, "to"): None if flags.to is None else str(flags.to),
         ("corpora", CORPUS, "examples"): flags.examples and os.fspath(flags.examples),
     }
-    values |= {(*chat, "llm"): flags.llm, (*chat, "url"): flags.url} if chat else {}
+    if chat:
+        # A prompted model saves this name, and may be loaded from another folder.
+        is_folder = flags.llm and Path(flags.llm).is_dir()
+        llm = str(Path(str(flags.llm)).resolve()) if is_folder else flags.llm
+        values |= {(*chat, "llm"): llm, (*chat, "url"): flags.url}
     return {key: value for key, value in values.items() if value is not None}
 
 

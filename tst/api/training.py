@@ -112,7 +112,8 @@ def train_and_try(
     if minutes is not None and not 0 < minutes < math.inf:
         raise TstError(f"--minutes must be above 0, not {minutes:g}.")
     if save_pairs:
-        _check_pairs_file(save_pairs, TEACHING in artefacts, source, out)
+        inputs = [source.path, params.find("corpora", CORPUS, "examples")]
+        _check_pairs_file(save_pairs, TEACHING in artefacts, inputs, out)
     device, texts = find_device(space.hardware).type, read_own(source)
     styles = sorted({s for pair in texts for s in pair}) if isinstance(texts, list) else list(texts)
     if space.to not in (None, *styles):
@@ -192,14 +193,14 @@ def _announce_downloads(space: Workspace, method: str) -> None:
         announce_download(settings.llm or DEFAULT_LLM, "--method editor needs no such model.")
 
 
-def _check_pairs_file(path: Path, is_taught: bool, source: OwnSource, out: Path) -> None:
+def _check_pairs_file(path: Path, is_taught: bool, inputs: list[str | None], out: Path) -> None:
     if not is_taught:
         raise TstError("--save-pairs saves a teacher's pairs, and only distilled has a teacher.")
     if path.suffix.lower() != ".csv":
         raise TstError(f"{path} should end in .csv.")
     if path.resolve().is_relative_to(out.resolve()):
         raise TstError(f"{path} is inside the model's folder. Name another place.")
-    check_destination(path, [source.path])
+    check_destination(path, inputs)
 
 
 def _save_pairs(space: Workspace, path: Path) -> None:

@@ -32,7 +32,9 @@ def sentences_to_try(space: Workspace, method: str) -> list[Direction]:
         for one in read_benchmark(space.path("test")).directions
         if space.to in (None, one.target)
     ]
-    size = max(1, (40 if method == "prompted" else 200) // max(1, len(wanted)))
+    if not wanted:
+        raise TstError(f"No held-out pair has a {space.to} text. Fill that column in more rows.")
+    size = max(1, (40 if method == "prompted" else 200) // len(wanted))
     return [
         replace(
             one,

@@ -4,6 +4,7 @@ import logging
 import shlex
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -64,7 +65,9 @@ def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
             raise TstError(f"Pairs need two different columns, not {name!r} twice.")
     pairs, skipped = [], 0
     with open_table(path, columns) as table:
-        places = [table.place_of(name) for name in columns]
+        # Saved pairs have `'-1` over the style -1.
+        named = replace(table, header=list(map(from_inert_cell, table.header)))
+        places = [named.place_of(name) for name in columns]
         for row in table.rows:
             for place in places:
                 check_text_length(row.cells[place], f"Row {row.number} of {path}")
@@ -86,7 +89,7 @@ def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
 def read_examples(path: Path) -> list[dict[str, str]]:
     """Return the pairs in a table that holds nothing else. The headers name the styles."""
     with open_table(path, []) as table:
-        columns = [name for name in table.header if name.strip()]
+        columns = [from_inert_cell(name) for name in table.header if name.strip()]
     if (
         len(columns) < 2
         or min(len(name.split()) for name in columns) > 3

@@ -121,9 +121,11 @@ def _check_against_the_data(space: Workspace) -> None:
         rows += [PUBLISHED + system for system in source.published]
         rows += [reference_name(source.synthetic)] if source.test[0].references else []
     _check_names(f"{corpus}.against", "system", [space.corpus(str, "against")], dict.fromkeys(rows))
-    if (to := space.to) and isinstance(source, Dataset):
-        _check_names(f"{corpus}.to", "style", [to], source.train)
-        if any(test.target != to for test in source.test):
+    if to := space.to:
+        if isinstance(source, Dataset):
+            _check_names(f"{corpus}.to", "style", [to], source.train)
+        # A user's own file is tested in every direction.
+        if isinstance(source, OwnSource) or any(test.target != to for test in source.test):
             raise TstError(f"{corpus}.to: {space.dataset} is tested towards other styles too")
     if examples := space.corpus(object, "examples"):
         _check_own_path(f"{corpus}.examples", Path(str(examples)))
