@@ -1,10 +1,12 @@
 """Rewrites typed text with a prompted chat model."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tst.chat.interface import Chat
 from tst.chat.settings import ChatSettings
+from tst.chat.transport import KEY_VARIABLE
 from tst.methods.interface import TRAINED
 from tst.methods.pieces import Choice, PieceRewriter, PieceSize
 from tst.methods.prompted.briefs import Brief, read_briefs
@@ -12,6 +14,7 @@ from tst.methods.prompted.declaration import Prompting
 from tst.methods.prompted.prompting import Prompter
 
 _WORDS_PER_SENTENCE = 80
+_log = logging.getLogger(__name__)
 
 
 class PromptedRewriter(PieceRewriter):
@@ -38,4 +41,7 @@ class PromptedRewriter(PieceRewriter):
 
 def load(folder: Path, settings: Prompting) -> PromptedRewriter:
     """Return the rewriter of a model folder, which holds examples and no weights."""
+    if settings.url:
+        # Whoever loads the folder may not be the one who named the address.
+        _log.warning(f"This model sends texts, and any key in {KEY_VARIABLE}, to {settings.url}.")
     return PromptedRewriter(read_briefs(folder / TRAINED), settings, settings.open())
