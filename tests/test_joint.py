@@ -126,3 +126,10 @@ def test_a_label_says_nothing_of_the_faults_after_its_own():
     np.testing.assert_equal(table[["sense", "style", "content", "good"]].to_numpy(), expected)
     with pytest.raises(TstError, match="not those that were read"):
         labelled(Tally.model_construct(systems={"one": system}), {})
+
+
+def test_for_any_styles_a_near_copy_earns_only_the_style_that_it_gains(score, monkeypatch):
+    monkeypatch.setattr("tst.evaluation.joint.case_of", lambda judges: "any style")
+    sources = ["the soup was very hot and tasty .", "the soup was not tasty ."]
+    had_it, gained_it = score(["the soup was hot and tasty .", "the soup was tasty ."], sources)
+    assert had_it < 0.05 and gained_it > 0.5

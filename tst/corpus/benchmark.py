@@ -14,7 +14,7 @@ PUBLISHED = "published/"
 # The styles to which sentiment judges apply, with the sign of each.
 SENTIMENTS = {"negative": -1, "positive": 1}
 
-# One text in two styles or more, by style. The first is the source of the others.
+# One text in two styles, by style.
 Pair = dict[str, str]
 
 

@@ -93,6 +93,11 @@ def without_new_clauses(source: str, output: str) -> str:
     return min(rests, key=len, default=output)
 
 
+def adds_little(source: str, output: str) -> bool:
+    """Tell whether `output` has at most one word that `source` lacks."""
+    return (Counter(words_of(output)) - Counter(words_of(source))).total() <= 1
+
+
 def is_loop(source: str, output: str) -> bool:
     """Tell whether `output` has a word four times running, or itself twice, unlike `source`."""
     before, after = words_of(source), words_of(output)

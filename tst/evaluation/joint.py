@@ -29,6 +29,8 @@ SENTIMENT, ANY_STYLE, LIGHT = "sentiment", "any style", "light"
 # Classifiers are surer than people are, so their log odds are squashed on these scales.
 _STYLE_SCALE, _GAIN_SCALE = 6, 2
 _WORST_FLUENCY = -3
+# A near copy loses nothing if the target style becomes this much likelier.
+_FULL_GAIN = 0.6
 # People now and then pass a rewrite with a fault, even a copy. None can earn more than this.
 _FORGIVEN = 0.1
 # The mean rating, from 0 to 1, at which half of the readers like a rewrite.
@@ -103,7 +105,12 @@ def joint(rewrites: Pooled, judges: Judges, fit: Fit | None = None) -> Statistic
     terms = word_terms(attempts, judges)
     if case_of(judges) != LIGHT:
         terms |= _probe_terms(attempts, judges, fit.probes)
-    chances = dict(zip(attempts, chance(terms, fit.weights[case_of(judges)]), strict=True))
+    found = chance(terms, fit.weights[case_of(judges)])
+    if case_of(judges) != SENTIMENT:
+        # A judge of two styles finds one in any text, so a near copy must be seen to gain it.
+        is_slight = [edits.adds_little(one.source, one.output) for one in attempts]
+        found *= np.where(is_slight, (terms["probability gained"] / _FULL_GAIN).clip(0, 1), 1)
+    chances = dict(zip(attempts, found, strict=True))
 
     def score(one: Attempt) -> float:
         if not match_key(one.output) or edits.is_loop(one.source, one.output):
@@ -156,6 +163,7 @@ def word_terms(attempts: Sequence[Attempt], judges: Judges) -> Terms:
         "style": np.tanh(after / _STYLE_SCALE),
         "weakest clause": np.tanh(weakest / _STYLE_SCALE),
         "style gained": np.tanh((after - before).clip(0) / _GAIN_SCALE),
+        "probability gained": expit(after) - expit(before),
     }
     if case_of(judges) == LIGHT:
         (source_loss, source_tokens), (loss, tokens) = (
