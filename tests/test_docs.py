@@ -6,6 +6,7 @@ from tests import plugin
 from tst.corpus.catalog import dataset_names
 from tst.storage.digests import ROOT
 from tst.storage.files import read_json
+from tst.survey.good_column import read_readings, scores_with_good
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -33,6 +34,7 @@ def test_a_table_headed_by_a_dataset_holds_its_committed_scores(page):
         if dataset in dataset_names():
             checked.append(dataset)
             summary = read_json(ROOT / "metrics" / dataset / "summary.json")
+            summary = scores_with_good(summary, read_readings(ROOT / "metrics" / dataset, summary))
             for system, *cells in rows:
                 scores = summary[system]
                 assert cells == [f"{scores[m]:.1f}" if m in scores else "" for m in metrics]
