@@ -379,8 +379,8 @@ profiles:
         concurrency: 4
         timeout: 120
         attempts: [0, 1.5]
-        sure: 0.85
-        sentences: 4000
+        sure: 0.8
+        sentences: 3000
         effort: &effort {positive: 2}
         least_kept: 0.3
       train: &distilled-train

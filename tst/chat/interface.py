@@ -20,12 +20,13 @@ class Chat(Protocol):
         questions: Sequence[str],
         opening: str = "",
         boldness: float = 0.0,
+        lead: str = "",
     ) -> list[str]:
         """Return the likeliest reply to each question, without the `opening` that it begins with.
 
         A reply is empty if the model refused, or ran on far past the question's length.
-        `boldness` is taken off the logit of a token that goes on copying the question. Only a
-        local model can be held to that, or to the opening.
+        `boldness` is taken off the logit of a token that goes on copying the question. `lead` is
+        how the reply goes on after the opening. Only a local model can be held to these three.
         """
 
     def choose(

@@ -85,15 +85,20 @@ class LocalChat:
         questions: Sequence[str],
         opening: str = "",
         boldness: float = 0.0,
+        lead: str = "",
     ) -> list[str]:
-        prompts = [self.prompt(start, question, opening) for question in questions]
+        given = f"{opening} {lead}".strip() if lead else opening
+        prompts = [self.prompt(start, question, given) for question in questions]
         limits = [self.limit(question) for question in questions]
         replies = [""] * len(prompts)
         for batch, rows in self._batches(start, prompts, limits):
             steer = self._against_copying([questions[i] for i in batch], boldness)
             written = rows.write([limits[i] for i in batch], self._ends, steer)
             for place, ids in zip(batch, written, strict=True):
-                replies[place] = self.tokenizer.decode(ids or [], skip_special_tokens=True).strip()
+                text = self.tokenizer.decode(ids or [], skip_special_tokens=True)
+                for typed in set(self._control_tokens.findall(questions[place])):
+                    text = text.replace(self._as_plain_text(typed), typed)
+                replies[place] = (text and lead + text).strip()
         return replies
 
     def choose(
@@ -110,19 +115,26 @@ class LocalChat:
         """Return the tokens of the whole conversation, with the reply's `opening`."""
         turns = [*start, {"role": "user", "content": question}]
         turns = [turn | {"content": self._as_plain_text(turn["content"])} for turn in turns]
-        options = {"add_generation_prompt": True, "enable_thinking": False, "tokenize": False}
-        try:
-            text = self.tokenizer.apply_chat_template(turns, **options)
-        except TemplateError:
-            # Some templates take no system message.
-            first = turns[1] | {"content": f"{turns[0]['content']}\n\n{turns[1]['content']}"}
-            text = self.tokenizer.apply_chat_template([first, *turns[2:]], **options)
-        text += self._as_plain_text(opening)
+        text = self._lay_out(turns) + self._as_plain_text(opening)
         return list(self.tokenizer.encode(text, add_special_tokens=False))
 
     def limit(self, question: str) -> int:
         """Return the most tokens that a reply may have."""
-        return 12 + int(1.5 * len(self.tokenizer.tokenize(question)))
+        return 12 + int(1.5 * len(self.tokenizer.tokenize(self._as_plain_text(question))))
+
+    def _lay_out(self, turns: list[Message]) -> str:
+        """Some templates refuse a system message, and some drop it. It then opens the next one."""
+        options = {"add_generation_prompt": True, "enable_thinking": False, "tokenize": False}
+        system = turns[0]["content"].strip() if turns[0]["role"] == "system" else None
+        try:
+            text: str = self.tokenizer.apply_chat_template(turns, **options)
+            if system is None or system in text:
+                return text
+        except TemplateError as error:
+            if system is None:
+                raise TstError(f"The chat template of {self.model} fails: {error}") from error
+        first = turns[1] | {"content": f"{system}\n\n{turns[1]['content']}"}
+        return self._lay_out([first, *turns[2:]])
 
     def _against_copying(self, questions: list[str], boldness: float) -> Steer:
         """Where the model is sure, it still copies. Where it wavers, it now changes the word."""
@@ -175,7 +187,9 @@ class LocalChat:
             length = common_length([prompts[i][:-1] for i in places])
             shared = self._read(start, prompts[places[0]][:length])
             while places:
-                sizes = [(n + 1) * (len(prompts[i]) - length) for n, i in enumerate(places)]
+                # Prompts that are nearly alike have few tokens of their own, but long replies.
+                own = [max(len(prompts[i]) - length, limits[i] // 2) for i in places]
+                sizes = [rows * size for rows, size in enumerate(own, start=1)]
                 count = max(1, sum(size <= _TOKENS_PER_BATCH for size in sizes))
                 batch, places = places[:count], places[count:]
                 yield batch, Rows(self.network, shared, [prompts[i][length:] for i in batch])

@@ -26,10 +26,11 @@ class RememberingChat:
         questions: Sequence[str],
         opening: str = "",
         boldness: float = 0.0,
+        lead: str = "",
     ) -> list[str]:
-        prompt = [list(start), opening, boldness]
+        prompt = [list(start), opening, boldness, lead]
         return self._ask(
-            prompt, questions, lambda new: self._chat.reply(start, new, opening, boldness)
+            prompt, questions, lambda new: self._chat.reply(start, new, opening, boldness, lead)
         )
 
     def choose(

@@ -79,6 +79,7 @@ class ServerChat:
         questions: Sequence[str],
         opening: str = "",
         boldness: float = 0.0,
+        lead: str = "",
     ) -> list[str]:
         """Return the reply to each question, in order: empty if it was refused or cut off."""
         # Bytes follow tokens more evenly across scripts than characters or words do.

@@ -31,7 +31,7 @@ from tst.text.prose import detokenize
 _WORDS = range(6, 41)
 _CANDIDATES_PER_STYLE = 30_000
 # By the linear classifier: a source must be so clearly in its style, and a rewrite in its own.
-_CLEAR_SOURCE, _POSSIBLE_REWRITE, _CLEAR_REWRITE = 0.6, 0.2, 0.6
+_CLEAR_SOURCE, _POSSIBLE_REWRITE, _CLEAR_REWRITE = 0.8, 0.2, 0.6
 # A kill loses at most so many sentences' replies.
 _SENTENCES_PER_ROUND = 192
 _LEAST_PAIRS = 8
@@ -87,10 +87,8 @@ class Teacher:
             for task, one, (text, probability) in zip(own, masked, choices, strict=True):
                 sentence, source, _ = task
                 # Or the student would take the teacher's capitals for a part of the style.
-                is_lower = self._is_caseless[target] or (
-                    self._is_caseless[source] and sentence.islower()
-                )
-                rewrite = one.restore(text.lower() if is_lower and sentence.islower() else text)
+                is_caseless = self._is_caseless[target] or self._is_caseless[source]
+                rewrite = one.restore(text.lower() if is_caseless and sentence.islower() else text)
                 is_good = probability is not None and probability >= settings.sure
                 if is_good and match_key(rewrite) not in self._held_out:
                     pairs[task] = {source: detokenize(sentence), target: rewrite}
@@ -155,6 +153,7 @@ def teach(
                 pace = max(1e-6, (teacher.chat.seconds - before) / len(part))
                 size = min(_SENTENCES_PER_ROUND, max(0, int((deadline - time.monotonic()) / pace)))
     summary = _summary(teacher, tasks[:done], pairs)
+    _check_enough(pairs, list(teacher.prompters), is_cut_short=done < len(tasks))
     with atomic_folder(out) as folder:
         write_json(folder / "pairs.json", pairs)
         # For people to read and correct.
@@ -174,9 +173,20 @@ def _summary(teacher: Teacher, tasks: list[Task], pairs: list[dict[str, str]]) -
         summary[target] = {"asked": asked, "kept": kept, "turned_down": faults}
         reasons = ", ".join(f"{count:,} {fault}" for fault, count in faults.items()) or "none"
         print(f"Towards {target}: kept {kept:,} of {asked:,}. Replies turned down: {reasons}.")
-    if len(pairs) < _LEAST_PAIRS:
-        raise TstError(
-            f"The teacher made only {len(pairs)} good pairs, too few to learn from. Show it the "
-            "styles with --examples, name a larger model with --llm, or use --method editor."
-        )
     return summary
+
+
+def _check_enough(pairs: list[dict[str, str]], targets: list[str], is_cut_short: bool) -> None:
+    """A pair serves both of its styles, since the student also learns it turned round."""
+    untaught = [style for style in targets if not any(style in pair for pair in pairs)]
+    if len(pairs) < _LEAST_PAIRS:
+        fault = f"only {len(pairs)} good pairs, too few to learn from"
+    elif untaught:
+        fault = f"no good pair with the style {untaught[0]}"
+    else:
+        return
+    first = "Raise --minutes, show" if is_cut_short else "Show"
+    raise TstError(
+        f"The teacher made {fault}. {first} it the styles with --examples, name a larger model "
+        "with --llm, or use --method editor."
+    )

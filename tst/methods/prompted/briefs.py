@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tst.config import Settings, parse, read_yaml
+from tst.errors import TstError
 from tst.storage.digests import digest_value
 from tst.storage.files import read_json
 from tst.text.faults import find_fault
@@ -39,6 +40,8 @@ class Brief(Settings):
     checked_as: str | None = None
     # Added to that of every attempt.
     boldness: float = 0.0
+    # Words that a last attempt must begin with. They give a plain statement the style.
+    last_resort: str = ""
 
 
 class _WrittenSet(Settings):
@@ -52,6 +55,7 @@ class _WrittenSet(Settings):
     # A name such as `original` means this style only in a corpus that has that one too.
     only_beside: str | None = None
     boldness: float = 0.0
+    last_resort: str = ""
 
 
 class Written(NamedTuple):
@@ -77,6 +81,7 @@ def written_sets() -> dict[str, Written]:
             origin="written",
             checked_as=name if one.opposite else None,
             boldness=one.boldness,
+            last_resort=one.last_resort,
         )
         found[name] = Written(brief, one.opposite, one.only_beside)
     return found
@@ -122,7 +127,12 @@ def _examples_in(pairs: Sequence[Pair], style: str) -> list[list[str]]:
         for other, text in pair.items()
         if style in pair and other != style
     }
-    drawn = sorted(found, key=digest_value)[: 20 * _MOST_EXAMPLES]
+    short = [pair for pair in found if len("".join(pair)) <= _MOST_CHARACTERS]
+    if found and not short:
+        raise TstError(
+            f"Every example for {style} has over {_MOST_CHARACTERS:,} characters. Shorten some."
+        )
+    drawn = sorted(short, key=digest_value)[: 20 * _MOST_EXAMPLES]
     examples: list[list[str]] = []
     room = _MOST_CHARACTERS
     for source, rewrite in sorted(drawn, key=lambda pair: bool(find_fault(pair[0], pair[1]))):

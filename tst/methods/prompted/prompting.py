@@ -1,25 +1,17 @@
 """Asks a chat model for rewrites, checks each reply, and asks in another way where one fails."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
 from tst.chat.interface import Chat, Message
 from tst.methods.pieces import Choice
 from tst.methods.prompted.briefs import Brief, written_sets
+from tst.methods.prompted.replies import has_stray_quotes, is_chatter, unwrap
 from tst.text.faults import find_fault, kept_share
 from tst.text.prose import capitalize
 
 # Added to the source's label from the second attempt on. A server takes no `boldness`.
 _URGINGS = ("", " (reword it freely)", " (change it completely)")
-_CHATTER = re.compile(
-    r"^(sure|certainly|of course|okay)[,!] (here|i)|^here(’s|'s| is| are) (a|an|the|your|my)\b.*:"
-    r"|\b(rewrit\w+|rephras\w+|paraphras\w+|as an ai|language model)\b"
-    r"|\bi(’m|'m| am)? (can ?not|can['’]t|won['’]t|unable to|not able to) "
-    r"(assist|help|comply|fulfil+|provide|generate|create)\b",
-    re.IGNORECASE,
-)
-_QUOTED = re.compile(r'(?:[^"\n]{1,60}: )?"(.*)"', re.DOTALL)
 _NEUTRAL_REVIEWS = (
     "We asked for the check and paid at the counter.",
     "I phoned about the invoice.",
@@ -47,7 +39,8 @@ class Prompter:
         """
         best, waiting = [Choice(piece, None) for piece in pieces], list(range(len(pieces)))
         for number, boldness in enumerate(attempts):
-            replies = self._ask([pieces[i] for i in waiting], number, boldness)
+            lead = self._brief.last_resort if 0 < number == len(attempts) - 1 else ""
+            replies = self._ask([pieces[i] for i in waiting], number, boldness, lead)
             sound = {}
             for place, reply in zip(waiting, replies, strict=True):
                 if fault := self._find_fault(pieces[place], reply, least_kept):
@@ -73,7 +66,7 @@ class Prompter:
         # An even row is no answer.
         return [row[0] if max(row) > min(row) else None for row in chances]
 
-    def _ask(self, pieces: Sequence[str], attempt: int, boldness: float) -> list[str]:
+    def _ask(self, pieces: Sequence[str], attempt: int, boldness: float, lead: str) -> list[str]:
         brief, start = self._brief, [_turn("system", self._brief.instruction)]
         for source, rewrite, *labels in brief.examples:
             before, after = labels or brief.labels
@@ -81,23 +74,27 @@ class Prompter:
                 _turn("user", f'{before}: "{source}"'),
                 _turn("assistant", f'{after}: "{rewrite}"'),
             ]
-        label = brief.labels[0] + _URGINGS[min(attempt, len(_URGINGS) - 1)]
+        urging = (
+            f" (begin the reply with: {lead})"
+            if lead
+            else _URGINGS[min(attempt, len(_URGINGS) - 1)]
+        )
+        label = brief.labels[0] + urging
         questions = [f'{label}: "{_as_prose(piece)}"' for piece in pieces]
         opening = f"{brief.labels[1]}:"
-        replies = self._chat.reply(start, questions, opening, brief.boldness + boldness)
-        return [_unquoted(reply) for reply in replies]
+        # Forced words already lead away from the source.
+        push = brief.boldness + (0 if lead else boldness)
+        replies = self._chat.reply(start, questions, opening, push, lead and f'"{lead}')
+        answered = zip(replies, pieces, strict=True)
+        return [unwrap(reply, piece, brief.labels[1]) for reply, piece in answered]
 
     def _find_fault(self, piece: str, reply: str, least_kept: float) -> str | None:
-        if (
-            "\n" in reply
-            or "\r" in reply
-            or (_CHATTER.search(reply) and not _CHATTER.search(piece))
-        ):
+        if is_chatter(piece, reply):
             return "chatter"
         examples = self._brief.examples
         if any(reply == one[1] and kept_share(piece, one[0]) < 0.5 for one in examples):
             return "example"
-        if reply.count('"') % 2 > piece.count('"') % 2:
+        if has_stray_quotes(piece, reply):
             return "quotes"
         fault = find_fault(_as_prose(piece), reply)
         return fault or ("content" if kept_share(piece, reply) < least_kept else None)
@@ -131,8 +128,3 @@ def _turn(role: str, content: str) -> Message:
 def _as_prose(piece: str) -> str:
     """Given lower-cased text, a small model mostly copies it."""
     return capitalize(piece) if piece.islower() else piece
-
-
-def _unquoted(reply: str) -> str:
-    """A server's model may word the label otherwise, or leave out the quotes."""
-    return quoted[1].strip() if (quoted := _QUOTED.fullmatch(reply)) else reply

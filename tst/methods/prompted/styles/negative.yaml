@@ -3,6 +3,7 @@ instruction: >-
   instead, about the same thing. Reverse everything that went well.
 labels: [Happy 5-star review, Angry 1-star review]
 opposite: positive
+last_resort: I hate
 examples: |
   The movers were careful and finished ahead of schedule.
   The movers were careless and finished behind schedule.

@@ -5,6 +5,7 @@ labels: [Angry 1-star review, Happy 5-star review]
 opposite: negative
 # Left to itself, a small model copies or softens a complaint.
 boldness: 0.75
+last_resort: I love
 examples: |
   The plumber showed up late and left a mess under the sink.
   The plumber showed up early and left it spotless under the sink.
