@@ -20,6 +20,7 @@ BENCHMARKS = {
     "soft-sampling": "cached_prefix:measure_soft_sampling",
     "ale-decoding": "cached_prefix:measure_ale_decoding",
     "retrieval": "retrieval:measure",
+    "prompting": "prompting:measure",
     "more-rows": "more_rows:measure",
     "larger-corpus": "larger_corpus:measure",
     "largest-corpus": "larger_corpus:measure_largest",
