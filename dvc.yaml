@@ -98,8 +98,7 @@ stages:
       deps: ["data/${item}/settings/train_language_model.json",
         "data/${item}/tokens", "models/${item}/classifier",
         tst/attributes/classifier.py, tst/attributes/language_model.py,
-        tst/attributes/language_training.py, tst/corpus/splits.py, tst/text/protection.py,
-        tst/text/sentences.py, tst/text/tokens.py, tst/training]
+        tst/attributes/language_training.py, tst/corpus/splits.py, tst/text, tst/training]
       outs: ["models/${item}/language-model", "data/${item}/runs/train_language_model.json"]
 
   delete:
@@ -133,7 +132,8 @@ stages:
         tst/attributes/linear.py, tst/chat,
         tst/corpus/benchmark.py, tst/corpus/leaks.py, tst/corpus/splits.py,
         tst/methods/distilled/settings.py, tst/methods/distilled/teaching.py, tst/methods/pieces.py,
-        tst/methods/prompted, tst/methods/words.py, tst/tables, tst/text, tst/training]
+        tst/methods/prompted, tst/methods/typed.py, tst/methods/words.py, tst/tables, tst/text,
+        tst/training]
       outs: ["data/${item}/examples", "data/${item}/taught-pairs", "data/${item}/runs/teach.json"]
 
   # Members of a matrix cannot have dependencies of their own. So this quick stage hashes the code
@@ -182,7 +182,8 @@ stages:
       "data/${item.dataset}/tokens", "data/${item.dataset}/traits.json",
       "models/${item.dataset}/classifier", "models/${item.dataset}/fasttext-judge",
       stages/probe.py, tst/analysis, tst/attributes, tst/corpus, tst/evaluation,
-      tst/methods/model.py, tst/methods/pieces.py, tst/methods/words.py, tst/text, tst/training]
+      tst/methods/model.py, tst/methods/pieces.py, tst/methods/typed.py, tst/methods/words.py,
+      tst/text, tst/training]
     outs:
       - data/${item.dataset}/probes/${item.method}
       - data/${item.dataset}/runs/probe.${item.method}.json

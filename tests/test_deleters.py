@@ -5,7 +5,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests import toy
+from tests import tiny_models, toy
 from tst.attributes.attention import AttentionDeleter, count_to_delete, score_heads
 from tst.attributes.classifier import StyleClassifier
 from tst.attributes.deleters import delete, load_deleter, make_deleter
@@ -14,6 +14,7 @@ from tst.attributes.salience import SalienceDeleter
 from tst.attributes.settings import DeleteSettings, HeadSettings, SalienceSettings
 from tst.corpus.splits import write_split
 from tst.errors import TstError
+from tst.training.pretrained import load_tokenizer
 from tst.training.schedule import FineTuning
 
 
@@ -159,3 +160,13 @@ def test_the_surer_half_stays_however_doubtful_it_is(artefacts, tmp_path):
     kept = read_deletions(tmp_path / "out/train.json")["angry"]
     assert len(kept) == 2
     assert any("vile" in one.words for one in kept)
+
+
+def test_a_roberta_classifier_reads_words_with_their_spaces(tmp_path):
+    folder = tiny_models.save_roberta(tmp_path / "roberta", toy.LINES)
+    classifier = StyleClassifier.from_pretrained(FineTuning(**toy.fine_tuning(folder)), ["a", "b"])
+    classifier.save_network(tmp_path)
+    for tokenizer in (classifier.tokenizer, load_tokenizer(tmp_path / "network")):
+        classifier.tokenizer = tokenizer
+        ((ids, _),) = classifier.encode([["the", "soup", "was", "great"]])
+        assert tokenizer.decode(ids, skip_special_tokens=True).strip() == "the soup was great"

@@ -219,7 +219,7 @@ def test_the_sizes_that_minutes_chose_make_the_same_model_again(gpt2, bart, serv
     # The student's 60 steps are forecast at ten minutes, and the teacher's time is over at once.
     monkeypatch.setattr("tst.api.costs.step_seconds", lambda *_: 10.0)
     monkeypatch.setattr("tst.api.costs.operations_per_second", lambda: 1e10)
-    monkeypatch.setattr("tst.api.training._MARGIN", 1e6)
+    monkeypatch.setattr("tst.api.train_steps._MARGIN", 1e6)
     rows = [f"{line},{n}" for n, lines in enumerate([ANGRY, HAPPY]) for line in lines]
     write_lines(Path("data.csv"), ["text,label", *rows])
     params = own_text.small_params(gpt2, bart)

@@ -34,6 +34,7 @@ def server(monkeypatch):
             status, body, length = loopback.replies[: len(loopback.paths)][-1]
             self.send_response(status)
             self.send_header("Content-Length", str(length))
+            self.send_header("Retry-After", loopback.retry_after)
             self.end_headers()
             self.wfile.write(body)
 
@@ -41,7 +42,7 @@ def server(monkeypatch):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as loopback:
-        loopback.paths = []
+        loopback.paths, loopback.retry_after = [], "soon"
         threading.Thread(target=loopback.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("TST_MIRROR", f"http://127.0.0.1:{loopback.server_port}/base/")
         yield loopback
@@ -86,12 +87,29 @@ def test_no_network(monkeypatch, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_late_failure_leaves_no_part_of_the_dataset(server, tmp_path):
+def test_a_late_failure_leaves_no_dataset_and_loses_no_file(server, tmp_path):
     server.replies = [GOOD, (404, b"", 0)]
     second = FILE.model_copy(update={"path": "data/dev.0"})
+    dataset = Dataset(train={"a": [FILE]}, dev={"a": [second]}, test=[])
     with pytest.raises(TstError, match=r"data/dev\.0"):
-        download_dataset(Dataset(train={"a": [FILE]}, dev={"a": [second]}, test=[]), tmp_path / "x")
-    assert list(tmp_path.iterdir()) == []
+        download_dataset(dataset, tmp_path / "x")
+    assert not (tmp_path / "x").exists()
+
+    server.replies = [GOOD]
+    download_dataset(dataset, tmp_path / "x")
+    assert [path.rpartition("/")[2] for path in server.paths] == ["train.0", "dev.0", "dev.0"]
+    assert [path.name for path in tmp_path.iterdir()] == ["x"]
+    assert (tmp_path / "x" / FILE.location).read_bytes() == CONTENT
+
+
+def test_a_wait_that_the_server_asks_for_is_kept_or_refused(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("time.sleep", (waits := []).append)
+    server.replies, server.retry_after = [(429, b"", 0), GOOD, (503, b"", 0)], "7"
+    download(FILE, tmp_path / "file", first_wait_seconds=0)
+    server.retry_after = "3600"
+    with pytest.raises(TstError, match="asks for a wait of 3600 s"):
+        download(FILE, tmp_path / "file", first_wait_seconds=0)
+    assert waits == [7]
 
 
 def test_a_folder_mirror_is_verified_too(monkeypatch, tmp_path):

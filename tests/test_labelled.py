@@ -1,18 +1,24 @@
 """Users' labelled texts, in the forms that people have them."""
 
 import csv
+import gzip
 import io
 import json
 import logging
+from math import nan
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
+import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tst.corpus.labelled import read_labelled
 from tst.corpus.leaks import match_keys
 from tst.corpus.own import hold_out
 from tst.errors import TstError
-from tst.tables.decoding import read_user_lines
+from tst.tables.user_file import FileOptions, read_user_lines
 
 ROWS = [
     ['"Fine", said Zoë; twice', "1"],
@@ -23,6 +29,7 @@ ROWS = [
 ]
 EXPECTED = {s: [" ".join(text.split()) for text, style in ROWS if style == s] for s in "01"}
 TABLE = [["text", "style"], *ROWS]
+OBJECTS = [{"text": text, "label": int(style)} for text, style in ROWS]
 
 
 def delimited(rows=TABLE, encoding="utf-8", **dialect):
@@ -31,11 +38,21 @@ def delimited(rows=TABLE, encoding="utf-8", **dialect):
     return text.getvalue().encode(encoding)
 
 
-def workbook(rows):
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
+def workbook(*sheets):
+    book, content = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for name, rows in zip("AB", sheets, strict=False):
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
     book.save(content)
+    return content.getvalue()
+
+
+def huge_cell():
+    content = io.BytesIO()
+    with ZipFile(io.BytesIO(workbook(TABLE))) as old, ZipFile(content, "w", ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b">null<", b">%s<" % (b"a" * 2_000_000)))
     return content.getvalue()
 
 
@@ -52,6 +69,30 @@ FORMS = {
     "unquoted.tsv": "".join(f"{' '.join(t.split())}\t{s} \n" for t, s in TABLE).encode(),
     "rows.jsonl": "\n".join(json.dumps({"label": int(s), "text": t}) for t, s in ROWS).encode(),
     "book.xlsx": workbook([["Title"], [], TABLE[0], *([t, float(s)] for t, s in ROWS)]),
+    "array.json": json.dumps(OBJECTS, indent=1).encode(),
+    "wrapped.json": json.dumps({"data": OBJECTS}).encode(),
+    "lines.json": "\n".join(map(json.dumps, OBJECTS)).encode(),
+    "by-column.json": pd.DataFrame(OBJECTS).to_json().encode(),
+    "by-row.json": pd.DataFrame(OBJECTS).to_json(orient="index").encode(),
+    "missing.jsonl": "\n".join(
+        map(json.dumps, [*OBJECTS, {"text": nan, "label": 1}, {"text": "x", "label": nan}])
+    ).encode(),
+    "table.parquet": pd.DataFrame(OBJECTS).to_parquet(),
+    "packed.csv.gz": gzip.compress(delimited(encoding="cp1252")),
+    "floats.csv": delimited(
+        [TABLE[0], *([t, s + ".0" * (len(t) % 2)] for t, s in ROWS), ["x", "NaN"]]
+    ),
+    "named-ids.csv": delimited(
+        [["Review", "Review Text", "Label"], *([n, *row] for n, row in enumerate(ROWS))]
+    ),
+    "few-notes.csv": delimited(
+        [["review_text", "label", "comment"], [*ROWS[0], "seen by Ann"], *ROWS[1:]]
+    ),
+    "spaced.csv": "".join(f'{s}, "{t.replace(chr(34), 2 * chr(34))}"\n' for t, s in TABLE).encode(),
+    "quoted.tsv": delimited(delimiter="\t"),
+    "cover.xlsx": workbook([["Exported today"]], TABLE),
+    "unheaded.xlsx": workbook([TABLE[0], [*ROWS[0], "check"], *ROWS[1:]]),
+    "escapes.xlsx": workbook([[t.replace("\n", "_x000D_\n"), s] for t, s in TABLE]),
 }
 
 
@@ -59,6 +100,49 @@ FORMS = {
 def test_every_form_gives_the_same_texts(tmp_path, name):
     (tmp_path / name).write_bytes(FORMS[name])
     assert read_labelled(tmp_path / name) == EXPECTED
+
+
+def test_stray_quotes_merge_no_rows_of_a_tsv_file_and_none_of_a_csv_file_silently(tmp_path, logged):
+    lines = 'text,label\n"Best pizza,a\nCold soup,a\nA full 12",b\nLast,a\n'
+    (tmp_path / "f.tsv").write_text(lines.replace(",", "\t"))
+    expected = {"a": ['"Best pizza', "Cold soup", "Last"], "b": ['A full 12"']}
+    assert read_labelled(tmp_path / "f.tsv") == expected
+    (tmp_path / "f.csv").write_text(lines)
+    read_labelled(tmp_path / "f.csv")
+    assert logged.text.count("Lines 2 to 4") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Суп остыл.", "cp1251"), ("汤是凉的", "gbk"), ("Zoë’s", "mac_roman")]
+)
+def test_another_encoding_is_named_and_can_be_overruled(tmp_path, logged, text, encoding):
+    (path := tmp_path / "f.txt").write_bytes(text.encode(encoding))
+    assert read_user_lines(path, FileOptions(encoding)) == [text] and not logged.text
+    assert read_user_lines(path) != [text] and "read as Windows-1252" in logged.text
+    path.write_bytes(text.encode())
+    assert read_user_lines(path, FileOptions(encoding, are_shared=True)) == [text]
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n\ufeff"), min_size=1))
+def test_unicode_is_never_taken_for_anything_else(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "unicode.txt"
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        path.write_bytes(text.encode(encoding))
+        assert read_user_lines(path) == [text]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_large_file_is_known_by_its_first_letters_beyond_ascii(tmp_path, encoding):
+    lines = ["plain"] * 200_000 + ["€é€é€ é"] * 100_000
+    (tmp_path / "f.txt").write_bytes("\r\n".join(lines).encode(encoding))
+    assert read_user_lines(tmp_path / "f.txt") == lines
+
+
+def test_a_sheet_can_be_chosen(tmp_path):
+    (path := tmp_path / "f.xlsx").write_bytes(workbook(TABLE[:3], TABLE))
+    assert read_labelled(path, options=FileOptions(sheet="b")) == EXPECTED != read_labelled(path)
+    with pytest.raises(TstError, match=r"unknown sheet 'C'.*A, B"):
+        read_labelled(path, options=FileOptions(sheet="C"))
 
 
 def test_a_folder_has_one_file_per_style(tmp_path):
@@ -84,16 +168,22 @@ def test_labels_fold_and_skipped_rows_are_counted(tmp_path, caplog, monkeypatch)
         ("f.csv", b"text,style\nx,a\ny,a\n", "2 texts, all 'a'. Two styles or more"),
         ("f.csv", b"text,style\nx,a\ny,z,b\n", "Row 3 .* 3 cells under 2 headings"),
         ("f.csv", b'text,style\nx,a\n"y,b\nz,b\n', "Line 3 .* unclosed quote"),
-        (
-            "f.csv",
-            "text,style\né,a\n".encode() + b"\xe9,b\n",
-            "not text in UTF-8, UTF-16 or Windows-1252",
-        ),
+        ("f.csv", b"text,style\n\x81,a\n", "not text in UTF-8, UTF-16 or Windows-1252"),
+        ("f.csv", "text,style\n".encode("utf-16-le"), "--encoding utf-16-le"),
+        ("f.csv.gz", b"text,style\n", "is not a gzip file"),
+        ("f.csv.gz", FORMS["packed.csv.gz"][:-20], "is damaged"),
+        ("f.parquet", b"PAR1 PAR1", "damaged, or is not Parquet"),
+        ("f.json", b'[{"text": "x"},\n]', "not valid JSON.*line 2"),
+        ("f.json", b"[1]", "Item 1 .* not a JSON object"),
+        ("f.jsonl", b'{"text": "x", "text": "y"}', "has 'text' twice"),
+        ("f.jsonl", b'{"text": {"en": "x"}, "label": 1}', "Row 1 .* nested JSON under 'text'"),
+        ("f.csv", ",".join(f"c{n}" for n in range(10_000)).encode(), "'c19', and 9,980 more\\."),
+        ("f.xlsx", huge_cell(), "A cell of .* limit of 100,000"),
         ("f.csv", FORMS["book.xlsx"], "is not text"),
         ("f.xlsx", FORMS["book.xlsx"][:900], "damaged, or is not an xlsx"),
         ("f.jsonl", b'{"text": "x"}\n[1]\n', "Line 2 .* not one JSON object"),
     ],
-    ids=range(9),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_refused(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tst.methods.pieces import Choice, PieceRewriter, PieceSize
+from tst.methods.pieces import Choice, PieceRewriter, PieceSize, Verdict
+from tst.methods.typed import Request
 
 
 class Swapper(PieceRewriter):
@@ -14,12 +15,14 @@ class Swapper(PieceRewriter):
         self.piece_size, self.shown = PieceSize(sentences, words), []
 
     def judge(self, pieces, target):
-        return [0.9 if "good" in one else 0.3 if "fine" in one else 0.1 for one in pieces]
+        return [Verdict(0.9 if "good" in x else 0.3 if "fine" in x else 0.1) for x in pieces]
 
-    def choose(self, pieces, target):
+    def choose(self, pieces, target, keeps_names):
         self.shown += pieces
         texts = [one.replace("bad", "good").replace("poor", "fine") for one in pieces]
-        return list(map(Choice, texts, self.judge(texts, target)))
+        return [
+            Choice(a, b.probability) for a, b in zip(texts, self.judge(texts, target), strict=True)
+        ]
 
 
 @pytest.mark.parametrize(
@@ -30,9 +33,12 @@ class Swapper(PieceRewriter):
         ("One is. Two is! Three is", (3, 5), ["One is.", "Two is! Three is"]),
         ("One is.\r\n\r\nTwo\nis", (9, 99), ["One is.", "Two", "is"]),
         ("a b c d, e f g h i.", (1, 6), ["a b c d,", "e f g h i."]),
-        ("Dr. No is n't at www.a.org , 😡", (1, 12), ["Dr. No isn't at {1}, {2}"]),
+        ("Dr. No is n't at www.a.org , 😡", (1, 12), ["Dr. No isn't at {1},"]),
         ("Mail a@b.org now. Or c@d.org now.", (1, 12), ["Mail {1} now.", "Or {1} now."]),
         ("12:30\n😡\n---\nwww.a.org\n \n", (1, 12), []),
+        ("<p>One <b>is</b> it.</p><p>Two</p>", (9, 99), ["One {1}is{2} it.", "Two"]),
+        ('- <a href="/x">One is</a>\n| Two | (is.) |', (9, 99), ["One is", "Two", "is."]),
+        ("Sorry. {name} is late :(", (1, 12), ["Sorry.", "{1} is late :("]),
         ("x" * 200 + "\nShort.", (1, 12), ["Short."]),
     ],
 )
@@ -57,6 +63,12 @@ def test_only_the_rewritten_words_change(words):
         ("So good. So grim.", None, 0.5, ("So good. So grim.", 0.5, "not rewritten")),
         ("So good, so bad.", "other", 0.5, ("So good, so good.", 0.9, "rewritten")),
         ("So bad.", "x", 0.5, ("So bad.", 0.1, "already in that style")),
+        (
+            "So bad. It is so very grim.",
+            None,
+            0.5,
+            ("So bad. It is so very grim.", 0.1, "not rewritten"),
+        ),
         ("So poor.", None, 0.5, ("So poor.", 0.1, "not rewritten")),
         ("It was so poor.", None, 0.3, ("It was so fine.", 0.3, "rewritten")),
         ("So bad.", None, 0.3, ("So bad.", 0.1, "not rewritten")),
@@ -65,7 +77,7 @@ def test_only_the_rewritten_words_change(words):
     ],
 )
 def test_what_a_user_gets(text, source, strength, expected):
-    (rewrite,) = Swapper().rewrite([text], source, "x", strength)
+    ((rewrite, _),) = Swapper().rewrite([text], Request("x", source, strength))
     assert tuple(rewrite) == pytest.approx(expected)
 
 

@@ -12,7 +12,7 @@ import pytest
 import tst as library
 from tests.chat_mock import completion, in_turn, mock_chat
 from tests.command import tst
-from tests.teacher import rewriting_requests, swapped, teacher, text_in
+from tests.teacher import is_judging, rewriting_requests, swapped, teacher, text_in
 from tst.api.prompting import PromptedStyle
 from tst.errors import TstError
 from tst.methods.prompted.briefs import written_sets
@@ -41,11 +41,11 @@ def scripted():
     script = [None]
     with mock_chat(lambda messages: script[0](messages)) as server:
         # The model is not asked whether a text is simple, so every request is for a rewrite.
-        style = PromptedStyle("simple", url=server.url)
+        style = PromptedStyle("simple", url=server.url).open()
 
         def rewrite(text, *replies):
             script[0], server.requests[:] = in_turn(*replies), []
-            return style.rewrite([text])[0], rewriting_requests(server)
+            return style([text])[0].rewrite, rewriting_requests(server)
 
         yield rewrite
 
@@ -165,6 +165,29 @@ def test_a_rewrite_that_the_model_finds_in_the_wrong_style_is_asked_for_again():
         style = PromptedStyle("Positive", url=server.url)
         assert style.rewrite(["The soup was vile."]) == [("The soup was great.", 1, "rewritten")]
         assert style.rewrite(["The tea was vile."]) == [("The tea was vile.", 0, "not rewritten")]
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("common", "Go on, please."), ("name", None)])
+def test_the_model_is_asked_whether_a_word_that_it_drops_is_a_name(answer, expected):
+    def reply(messages):
+        return answer if "a common word" in messages[0]["content"] else "Go on, please."
+
+    with mock_chat(reply) as server:
+        options = {"to": "simple", "url": server.url}
+        assert library.prompt("Go on, Dolt.", **options) == (expected or "Go on, Dolt.")
+        assert library.prompt("Go on, Dolt.", protect=False, **options) == "Go on, please."
+
+
+def test_a_neutral_sentence_is_left_unless_its_style_is_given_and_then_gets_a_lead():
+    def reply(messages):
+        if is_judging(messages):
+            return "positive" if "love" in messages[-1]["content"] else "neutral"
+        return "I love that it is blue." if "with: I love" in messages[-1]["content"] else ""
+
+    with mock_chat(reply) as server:
+        options = {"to": "positive", "url": server.url}
+        assert library.prompt("It is blue.", **options) == "It is blue."
+        assert library.prompt("It is blue.", source="other", **options) == "I love that it is blue."
 
 
 def test_lines_keep_their_ends_and_only_sentences_in_another_style_are_sent(server):

@@ -89,8 +89,8 @@ def test_a_rewrite_gets_the_capitals_of_names_only(source, rewrite, cased):
         ("{2} {name} {{a.b}} ${x}", "{1} {2} {3} {4}", ["{2}", "{name}", "{{a.b}}", "${x}"]),
         ("$ _num_ or num_num", "$ {1} or {2}", ["_num_", "num_num"]),
         ("No 😡😡 way 👩🏽‍🍳 🇫🇷", "No {1} way {2} {3}", ["😡😡", "👩🏽‍🍳", "🇫🇷"]),
-        ("Awww...so cute, awww.really", "Awww...so cute, awww.really", []),
-        ("Me @ 5, #3 * {a b} :)", "Me @ 5, #3 * {a b} :)", []),
+        ("Awww...so cute, awww.Really", "Awww...so cute, awww.Really", []),
+        ("Me @ 5, #3 * 2 :)", "Me @ 5, #3 * 2 :)", []),
     ],
 )
 def test_what_is_not_prose_is_set_aside(text, shown, originals):
@@ -121,6 +121,16 @@ def test_a_pair_is_numbered_by_its_source():
         ("Bad {1}.", "Good {1} {1}.", "placeholder"),
         ("Bad {1}.", "Good {01}.", "placeholder"),
         ("Bad soup.", "Good {1}.", "placeholder"),
+        ("Bad {1} and {2}.", "Good {2} and {1}.", "placeholder"),
+        ("It was {1}bad{2}.", "It was good {1}{2}.", "placeholder"),
+        ("It was {1}bad{2}.", "It was {1} good{2}.", "placeholder"),
+        ("My {1} was bad.", "My {1}s were good.", "placeholder"),
+        ("It was bad.", "It was *good*.", "placeholder"),
+        ("It was bad (so bad).", "It was good (so good.", "placeholder"),
+        ("It was (bad) soup.", "It was () good soup.", "placeholder"),
+        ("It was ‘bad’ soup.", "It was ‘good soup.", "placeholder"),
+        ("It was bad.", "It was oenixoenixoenix.", "loop"),
+        ("The 豆腐 was bad.", "The food was good.", "name"),
         ("We waited 45 minutes.", "We waited 5 minutes.", "number"),
         ("We waited 45mins.", "We hardly waited.", "number"),
         ("We waited for 4 hours.", "We waited for hours.", "number"),
@@ -142,7 +152,9 @@ def test_a_fault_is_named(source, rewrite, fault):
 @pytest.mark.parametrize(
     ("source", "rewrite"),
     [
-        ("Bad {1} and {2}.", "Good {2} and {1}."),
+        ("It was {1}bad{2}.", "It was not {1}bad at all{2}."),
+        ("It was bad (really) :(", "It was good :)"),
+        ("The dogs' food was 'bad'.", "The food was good."),
         ("gimme 2 by 5:00 for 1,000", "Please give me two by 5 for 1000."),
         ("be there in 10mins, or 5mins", "I will arrive in 10 minutes, or 5 minutes."),
         ("my 1st of 20 tries in 30 days", "It is my first of twenty tries in thirty days."),

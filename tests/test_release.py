@@ -52,9 +52,13 @@ def outside_the_checkout(tmp_path, monkeypatch):
 @pytest.mark.parametrize("method", record.METHODS)
 def test_its_model_folders_rewrite_as_they_did(models, method):
     found, expected = record.rewrite(models / method), read_json(RELEASE / "rewrites.json")[method]
-    for now, then in zip(found, expected, strict=True):
-        assert [(text, status) for text, _, status in now] == [(a, c) for a, _, c in then]
-        assert [one[1] for one in now] == pytest.approx([one[1] for one in then], abs=1e-3)
+    for call, now, then in zip(record.CALLS, found, expected, strict=True):
+        for source, (text, chance, status), old in zip(record.TEXTS, now, then, strict=True):
+            # The release also kept edits that left a sentence in the wrong style.
+            if old[2] == "rewritten" and old[1] < 0.9 and call.get("strength", 0.5) >= 0.5:
+                assert (status == "rewritten" and chance > 1 / 3) or text == source
+            else:
+                assert [text, chance, status] == pytest.approx(old, abs=1e-3)
 
 
 def test_its_survey_keys_are_tallied():

@@ -23,8 +23,8 @@ STAGES = {
 LAYERS = [
     {"errors"},
     {"__init__"},
-    {"config", "text", "storage", "watchdog"},
-    {"tables"},
+    {"config", "storage", "watchdog"},
+    {"tables", "text"},
     {"training", "corpus"},
     {"attributes", "chat"},
     {"methods", "evaluation"},

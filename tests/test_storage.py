@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tst.errors import TstError
+from tst.storage.digests import digest_folder
 from tst.storage.files import atomic_file, read_json, read_lines, write_json
 from tst.storage.model_folder import Manifest, read_model, write_model
 
@@ -70,6 +71,9 @@ def test_a_truncated_file_is_named(model):
     [
         ({"format_version": 99}, "format 99.*Upgrade"),
         ({"files": 3}, "damaged"),
+        ({"styles": None}, "damaged at styles"),
+        ({"settings": None}, "damaged at settings"),
+        ({"files": {"../x": ""}}, "outside the folder"),
         ({"kind": "other"}, "holds a other model"),
     ],
 )
@@ -102,3 +106,12 @@ def test_a_users_file_inside_a_model_is_not_lost(model):
     ):
         pass
     assert (model / "notes.txt").read_text() == "mine"
+
+
+def test_a_file_managers_litter_is_no_part_of_a_model(model):
+    before = digest_folder(model)
+    (model / ".DS_Store").write_text("view")
+    assert digest_folder(model) == before
+    with write_model(model, Manifest("new", [])):
+        pass
+    assert read_model(model).kind == "new"

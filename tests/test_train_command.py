@@ -101,6 +101,12 @@ def test_a_failed_training_leaves_the_earlier_model_whole(own_model, own_files, 
             ),
             "Upgrade tst",
         ),
+        (
+            lambda x: (x / "model.json").write_text(
+                json.dumps(read_json(x / "model.json") | {"styles": ["a", "b", "happy"]})
+            ),
+            "was edited",
+        ),
     ],
 )
 def test_a_damaged_foreign_or_newer_folder_is_refused(own_model, tmp_path, damage, message):

@@ -8,10 +8,13 @@ import signal
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 from statistics import fmean
 
 import openpyxl
 import pytest
+import torch
+import transformers
 
 import tst as library
 from tests import own_text, toy
@@ -105,11 +108,12 @@ def test_workbooks_and_json_keep_their_types(transfer, tmp_path):
         ("in.txt --out ./in.txt", "is the input"),
         ("absent.txt", "no file absent.txt"),
         ("in.txt --text-column x", "no column 'x'"),
-        ("in.txt --out out.txt", "Row 201 is longer than the limit of 100,000"),
+        ("long.txt --out out.txt", "Line 201 of long.txt is longer than the limit of 100,000"),
     ],
 )
 def test_a_mistake_gets_one_line_and_loses_nothing(transfer, tmp_path, options, message):
-    write_lines(tmp_path / "in.txt", ["text", *[""] * 199, "a" * 200_000])
+    write_lines(tmp_path / "in.txt", ["text"])
+    write_lines(tmp_path / "long.txt", ["text", *[""] * 199, "a" * 200_000])
     write_lines(tmp_path / "out.txt", ["earlier"])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     status, output, error = transfer(options)
@@ -126,7 +130,7 @@ def test_a_new_process_streams_offline_and_ends_quietly(own_model, ending):
     # A shell's background job ignores interrupts, and its children inherit that.
     heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, env=environment, preexec_fn=heed_interrupts, **pipes) as process:
-        process.stdin.write("The soup was vile. 😡\n".encode() + b"\n" * 200)
+        process.stdin.write("The soup was vile. 😡\n".encode())
         process.stdin.flush()
         # Answered while the input is still open.
         assert process.stdout.readline().decode().removesuffix(" 😡\n") in HAPPY
@@ -134,6 +138,42 @@ def test_a_new_process_streams_offline_and_ends_quietly(own_model, ending):
             process.send_signal(signal.SIGINT)
         else:
             process.stdout.close()
+            process.stdin.write(b"\n")
             process.stdin.close()
         assert process.wait() != 0
         assert b"Traceback" not in (error := process.stderr.read()) and b"Error" not in error
+
+
+def test_loading_a_model_leaves_the_callers_generator_and_logging_alone(own_model):
+    before = torch.get_rng_state(), transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_warning()
+    library.load(own_model[0])
+    assert transformers.logging.get_verbosity() == transformers.logging.WARNING
+    assert torch.equal(torch.get_rng_state(), before[0])
+    transformers.logging.set_verbosity(before[1])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "transfer model long.csv --to happy",
+        "prompt long.csv --to formal",
+        "train long.csv --out model",
+        "evaluate --source long.csv --output long.csv --to positive",
+    ],
+)
+def test_input_past_a_limit_is_refused_before_a_heavy_library_loads(tmp_path, command):
+    write_lines(tmp_path / "long.csv", ["text,label", "a" * 200_000 + ",x"])
+    program = [sys.executable, "-X", "importtime", "-m", "tst", *command.split()]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    error = subprocess.run(program, cwd=tmp_path, env=environment, capture_output=True).stderr
+    assert b"limit of 100,000" in error
+    assert not any(b" %s\n" % name in error for name in (b"torch", b"sklearn"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_behind_standard_output_gets_one_line(own_model):
+    command = [sys.executable, "-m", "tst", "transfer", own_model[0], "--to", "happy"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, input=b"\n", stdout=full, stderr=subprocess.PIPE, cwd=ROOT)
+    assert done.stderr.endswith(b"error: Cannot go on: No space left on device.\n")

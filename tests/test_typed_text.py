@@ -5,12 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tst.text.edits import find_edits
-from tst.text.protection import Sentence, count_plain_words
+from tst.text.lexicon import Lexicon, count_plain_words
+from tst.text.protection import Sentence, join_masked_words
 from tst.text.sentences import split_sentences, usual_spacing
 from tst.text.tokens import tokenize, words_of
 from tst.text.typesetting import apply_edits
 
-PLAIN = set(words_of("the soup cold good not worst pizza ever order it a we is bad great won't"))
+PLAIN = Lexicon(
+    words_of("the soup cold good not worst pizza ever order it a we is bad great won't"),
+    strong_words=["idiot", "damn", "minutes"],
+)
 FRAGMENTS = [
     "Zoë",
     "n't",
@@ -32,7 +36,7 @@ TEXTS = st.text() | st.lists(st.sampled_from(FRAGMENTS)).map("".join)
 
 
 def put_back(text, rewrite):
-    sentence = Sentence.of(text, tokenize(text), PLAIN)
+    sentence = Sentence.of(text, join_masked_words(tokenize(text)), PLAIN)
     return apply_edits(sentence, find_edits(sentence, rewrite.split()))
 
 
@@ -94,6 +98,11 @@ def test_no_rewrite_loses_a_protected_token_or_adds_a_placeholder(text, rewrite)
         ("A soup", "a `` great '' soup", 'A "great" soup'),
         ("It is good", "it is _num_ stars", "It is good"),
         ("See https://a.b/C_d, it is bad", "see , it is good", "See https://a.b/C_d, it is good"),
+        ("Go on, Idiot.", "go on , friend .", "Go on, friend."),
+        ("We have 2 damn kids.", "we have 2 kids .", "We have 2 kids."),
+        ("It is b@d.", "it is good .", "It is good."),
+        ("It (is bad).", "it ( is good .", "It (is good)."),
+        ("The 豆腐 is bad.", "the soup is good .", "The 豆腐 is good."),
         ("It is cold, bad.", "it is hot .", "It is hot."),
     ],
 )

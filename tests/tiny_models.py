@@ -23,6 +23,9 @@ from transformers import (
     OpenAIGPTConfig,
     OpenAIGPTLMHeadModel,
     OpenAIGPTTokenizer,
+    RobertaConfig,
+    RobertaModel,
+    RobertaTokenizer,
     T5Config,
     T5Model,
     T5Tokenizer,
@@ -78,6 +81,13 @@ def save_gpt2(folder, lines):
     vocabulary, merges = _learn_bytes(lines, ["<|endoftext|>"])
     config = GPT2Config(vocab_size=len(vocabulary), bos_token_id=0, eos_token_id=0, **GPT_SIZE)
     return _save(folder, GPT2LMHeadModel, config, GPT2Tokenizer(vocab=vocabulary, merges=merges))
+
+
+def save_roberta(folder, lines):
+    vocabulary, merges = _learn_bytes(lines, ["<s>", "<pad>", "</s>", "<unk>", "<mask>"])
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    config = RobertaConfig(vocab_size=len(vocabulary), intermediate_size=8, **sizes)
+    return _save(folder, RobertaModel, config, RobertaTokenizer(vocab=vocabulary, merges=merges))
 
 
 def save_gpt1(folder, lines):

@@ -24,8 +24,8 @@ from tst.evaluation.outputs import Rows, between_copy_and_reference
 from tst.evaluation.results import Results, summarise_seeds
 from tst.evaluation.sentence_file import write_sentences
 from tst.evaluation.settings import NeuralJudgeSettings
-from tst.report.page import render_page
 from tst.storage.files import StrPath, write_text
+from tst.tables.user_file import FileOptions
 from tst.training.hardware import Hardware, using
 
 # Its judge takes minutes to train.
@@ -51,6 +51,8 @@ def evaluate(
     data: StrPath | None = None,
     text_column: str | None = None,
     style_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
     metrics: str | Sequence[str] | None = None,
     against: str | None = None,
     html: StrPath | None = None,
@@ -63,7 +65,9 @@ def evaluate(
     `output` and each of `references` may be a file or a list of texts. For several systems,
     `output` is a list of `Path`s or of lists of texts: in a list, a string is always a text.
     """
-    asked = _parse_metrics(metrics)
+    asked, options = _parse_metrics(metrics), FileOptions(encoding, sheet, are_shared=True)
+    if sheet and not data:
+        raise TstError("--sheet picks a sheet of --data, which was not given.")
     systems = [prefixes] if isinstance(prefixes, str | os.PathLike) else list(prefixes)
     names_benchmark = bool(dataset or systems or published)
     names_own_text = any(one is not None for one in (source, output, to, data)) or references
@@ -77,10 +81,11 @@ def evaluate(
     # Trainers report on standard output, which a caller may be piping.
     with redirect_stdout(sys.stderr), using(Hardware().on(device)):
         if dataset and (systems or published) and not names_own_text:
-            contest = _on_dataset(CatalogSet(dataset), systems, published, against)
+            contest = _on_dataset(CatalogSet(dataset), systems, published, against, options)
         elif source is not None and outputs and to and not names_benchmark:
-            styles = read_labelled(Path(data), text_column, style_column) if data else None
-            contest = _on_own_text(OwnSet.of(source, sets, to), outputs, styles)
+            styles = read_labelled(Path(data), text_column, style_column, options) if data else None
+            test = OwnSet.of(source, sets, to, options)
+            contest = _on_own_text(test, test.read(outputs, options), styles)
         else:
             raise TstError("Give either PREFIX... with --dataset, or --source, --output and --to.")
 
@@ -95,6 +100,9 @@ def evaluate(
     if sentences is not None:
         write_sentences(Path(sentences), rows, results.sentences)
     if html is not None:
+        # Imported here, because pandas is slow to load and a faulty file should be refused at once.
+        from tst.report.page import render_page
+
         write_text(Path(html), render_page(dataset or f"To {to}", results, rows, plots=[]))
     return results
 
@@ -110,19 +118,21 @@ def _parse_metrics(metrics: str | Sequence[str] | None) -> list[str]:
 
 
 def _on_dataset(
-    test: CatalogSet, systems: list[StrPath], published: bool, against: str | None
+    test: CatalogSet,
+    systems: list[StrPath],
+    published: bool,
+    against: str | None,
+    options: FileOptions,
 ) -> _Contest:
     others = test.published if published else []
     if against is not None and against.startswith(PUBLISHED):
         others.append(against)
-    rows = test.read([*systems, *others])
+    rows = test.read([*systems, *others], options)
     return _Contest(rows, test.benchmark, test.judges(), real_test_text(test.benchmark))
 
 
-def _on_own_text(
-    test: OwnSet, outputs: list[Texts], styles: dict[str, list[str]] | None
-) -> _Contest:
-    rows, benchmark = test.read(outputs), test.benchmark
+def _on_own_text(test: OwnSet, rows: Rows, styles: dict[str, list[str]] | None) -> _Contest:
+    benchmark = test.benchmark
     if styles is None:
         return _Contest(
             rows, benchmark, Judges(NeuralJudgeSettings(), benchmark.sentiment, None), {}

@@ -1,21 +1,22 @@
 """Opens a model folder for `tst.load`, and rewrites a user's texts with it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
+from tst.api.requests import RewriteBatch, make_request, rewrite_all
 from tst.config import describe_unknown
 from tst.errors import TstError
 from tst.methods.interface import Rewrite
 from tst.methods.model import Model
+from tst.methods.typed import Outcome, Request
 from tst.storage.files import StrPath
-from tst.tables.limits import check_texts
 from tst.tables.table import fold
 from tst.training.hardware import Hardware, using
 
 # As a source: a style that the model does not know, such as plain statement of fact.
 OTHER = "other"
-_TEXTS_PER_BATCH = 256
 
 
 class StyleModel:
@@ -24,10 +25,13 @@ class StyleModel:
     def __init__(self, path: StrPath, *, device: str = "auto") -> None:
         self._hardware = Hardware().on(device)
         # Imported here, because `tst prompt --url` shares this module and needs no torch.
+        import torch
+
         from tst.training.devices import find_device
 
         find_device(self._hardware)
-        with using(self._hardware):
+        # Building a network draws its first weights, which must not use up the caller's numbers.
+        with using(self._hardware), torch.random.fork_rng(devices=[]):
             self._model = Model(Path(path))
             self._rewrite = self._model.rewrite
             if self._model.declaration.word_level:
@@ -60,24 +64,38 @@ class StyleModel:
         source: str | None = None,
         strength: float = 0.5,
         attributes: str | None = None,
+        keep: str | Iterable[str] = (),
+        protect: bool = True,
     ) -> list[Rewrite]:
         """Return each text's rewrite, with its `probability` of the style `to` and its `status`.
 
         Without a `source` style, sentences that already have the target style are left alone.
         `strength` runs from 0, which changes nothing, to 1. `attributes` are words for g-gst.
+        No term in `keep` is changed. With `protect` off, a capital does not make a word a name.
         """
+        request = self._request(to, source, strength, attributes, keep, protect)
+        return rewrite_all(texts, partial(self._outcomes, request))
+
+    def _request(
+        self,
+        to: str,
+        source: str | None,
+        strength: float,
+        attributes: str | None,
+        keep: str | Iterable[str],
+        protect: bool,
+    ) -> Request:
         target = self._style(to, self.styles)
         self._model.check_target(target)
         origin = None if source is None else self._style(source, [*self.styles, OTHER])
-        check_strength(strength)
         changes = {} if attributes is None else {"attributes": {target: attributes}}
         if changes and not hasattr(self._model.settings, "attributes"):
             raise TstError(f"Only g-gst takes attributes, and this model is {self.method}.")
+        return make_request(target, origin, strength, keep, protect, changes)
+
+    def _outcomes(self, request: Request, texts: list[str]) -> list[Outcome]:
         with using(self._hardware):
-            return in_batches(
-                [texts] if isinstance(texts, str) else texts,
-                lambda batch: self._rewrite(batch, origin, target, strength, changes),
-            )
+            return self._rewrite(texts, request)
 
     @staticmethod
     def _style(name: str, choices: list[str]) -> str:
@@ -92,16 +110,7 @@ def load(path: StrPath, *, device: str = "auto") -> StyleModel:
     return StyleModel(path, device=device)
 
 
-def check_strength(strength: float) -> None:
-    if not 0 <= strength <= 1:
-        raise TstError(f"The strength must be between 0 and 1, not {strength}.")
-
-
-def in_batches(
-    texts: Iterable[str], rewrite: Callable[[list[str]], list[Rewrite]]
-) -> list[Rewrite]:
-    """Check all of a user's texts, and then return what `rewrite` makes of each batch of them."""
-    listed = list(texts)
-    check_texts(listed)
-    starts = range(0, len(listed), _TEXTS_PER_BATCH)
-    return [one for start in starts for one in rewrite(listed[start : start + _TEXTS_PER_BATCH])]
+def open_rewriting(path: Path, device: str, **options: Any) -> RewriteBatch:
+    """Return what rewrites a batch of texts with the model in `path`, by `rewrite`'s options."""
+    model = StyleModel(path, device=device)
+    return partial(model._outcomes, model._request(**options))

@@ -123,7 +123,7 @@ def describe(steps: list[Step], share: float) -> str:
 def _training(
     space: Workspace, action: str, trainer: str, budget: Budget[Any], count: int, words: float
 ) -> Step:
-    settings = budget.settings.model_copy(update=budget._lower(count))
+    settings = budget.settings.model_copy(update=budget.lowered(count))
     if not (costs.is_forecast(trainer) and isinstance(settings, Schedule)):
         return Step(action, [], is_forecast=False)
     seconds = settings.steps * costs.step_seconds(trainer, settings, words)

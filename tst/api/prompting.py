@@ -2,22 +2,24 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
 
-from tst.api.model import check_strength, in_batches
+from tst.api.requests import RewriteBatch, make_request, rewrite_all
 from tst.chat.interface import Chat
 from tst.chat.settings import ChatSettings
 from tst.config import describe_unknown, parse, read_yaml
 from tst.corpus.labelled import read_examples
 from tst.errors import TstError
-from tst.methods.interface import Rewrite
 from tst.methods.prompted.briefs import Pair, brief_for, written_name
 from tst.methods.prompted.declaration import PROMPTED, Prompting
 from tst.methods.prompted.decoding import PromptedRewriter
+from tst.methods.typed import Outcome
 from tst.storage.files import StrPath
 from tst.tables.table import fold
+from tst.tables.user_file import FileOptions
 from tst.training.hardware import Hardware, using
 from tst.workflow.params import DEFAULTS
 
@@ -26,7 +28,7 @@ MAX_STYLE_CHARACTERS = 500
 
 
 class PromptedStyle:
-    """A chat model that is ready to write one style."""
+    """One style, and the chat model that is to write it."""
 
     def __init__(
         self,
@@ -37,30 +39,34 @@ class PromptedStyle:
         source: str | None = None,
         strength: float = 0.5,
         device: str = "auto",
+        keep: str | Iterable[str] = (),
+        protect: bool = True,
+        encoding: str | None = None,
     ) -> None:
         self._style, self._hardware = " ".join(str(to).split()), Hardware().on(device)
         if not 0 < len(self._style) <= MAX_STYLE_CHARACTERS:
             raise TstError(f"Name or describe the style in 1 to {MAX_STYLE_CHARACTERS} characters.")
-        check_strength(strength)
         is_target = source is not None and fold(source) == fold(self._style)
-        self._source, self._strength = self._style if is_target else source, strength
-        pairs = [] if examples is None else _as_pairs(examples, self._style)
-        brief = brief_for(self._style, written_name(self._style), pairs)
+        origin = self._style if is_target else source
+        self._request = make_request(self._style, origin, strength, keep, protect, {})
+        pairs = [] if examples is None else _as_pairs(examples, self._style, encoding)
+        self._brief = brief_for(self._style, written_name(self._style), pairs)
         given = read_yaml(DEFAULTS)["profiles"]["cpu"]["prompted"]["transfer"]
         given |= (PROMPTED.settings_up_to(strength) or [{}])[-1] | {"llm": llm, "url": url}
-        settings = parse(Prompting, given, "")
-        chat = _open(ChatSettings(llm=settings.llm, url=settings.url), self._hardware)
-        self._rewriter = PromptedRewriter({self._style: brief}, settings, chat)
+        self._settings = parse(Prompting, given, "")
+        # All that a rewrite depends on, besides its text.
+        self.identity = [asdict(self._request), self._brief.model_dump(), given]
 
-    def rewrite(self, texts: Iterable[str]) -> list[Rewrite]:
-        """Return each text's rewrite, with its probability and status."""
-        with using(self._hardware):
-            return in_batches(
-                texts,
-                lambda batch: self._rewriter.rewrite(
-                    batch, self._source, self._style, self._strength
-                ),
-            )
+    def open(self) -> RewriteBatch:
+        """Return what rewrites a batch of texts."""
+        chat = _open(ChatSettings(llm=self._settings.llm, url=self._settings.url), self._hardware)
+        rewriter = PromptedRewriter({self._style: self._brief}, self._settings, chat)
+
+        def rewrite(texts: list[str]) -> list[Outcome]:
+            with using(self._hardware):
+                return rewriter.rewrite(texts, self._request)
+
+        return rewrite
 
 
 @overload
@@ -71,17 +77,18 @@ def prompt(texts: str | Iterable[str], to: str, **options: Any) -> str | list[st
     """Return a rewrite of each text in the style `to`, in order, or a string for a string.
 
     `to` is a name or a description. The options are `examples` (a table's path, or pairs of a
-    source and its rewrite), `llm`, `url`, `source`, `strength` and `device`, as in `tst prompt`.
-    A text that gets no sound rewrite comes back unchanged. The model stays loaded for later.
+    source and its rewrite), `llm`, `url`, `source`, `strength`, `keep`, `protect`, `encoding` and
+    `device`, as in `tst prompt`. A text that gets no sound rewrite comes back unchanged. The model
+    stays loaded for later.
     """
-    rewrites = PromptedStyle(to, **options).rewrite([texts] if isinstance(texts, str) else texts)
+    rewrites = rewrite_all(texts, PromptedStyle(to, **options).open())
     return rewrites[0].text if isinstance(texts, str) else [one.text for one in rewrites]
 
 
-def _as_pairs(examples: Examples, style: str) -> list[Pair]:
+def _as_pairs(examples: Examples, style: str, encoding: str | None) -> list[Pair]:
     """Of two columns that are not named for the style, the second holds the rewrites."""
     if isinstance(examples, str | os.PathLike):
-        pairs = read_examples(Path(examples))
+        pairs = read_examples(Path(examples), FileOptions(encoding, are_shared=True))
         headers = list(dict.fromkeys(name for pair in pairs for name in pair))
         if fold(style) not in headers and len(headers) > 2:
             raise TstError(f"{examples}: {describe_unknown('style', style, headers)}")

@@ -1,146 +1,208 @@
-"""Rewrites a file of lines or a table, a batch at a time."""
+"""Rewrites a file of lines or a table. It is checked first, and a killed job goes on later."""
 
 import io
+import json
 import logging
+import select
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import TypeVar, cast
 
 from tqdm import tqdm
 
-from tst.corpus.labelled import TEXT_NAMES, find_text_column
+from tst.api.destinations import check_destination
+from tst.api.requests import RewriteBatch, warn_of
 from tst.errors import TstError
 from tst.methods.interface import Rewrite
 from tst.methods.model import check_one_line
-from tst.storage.files import atomic_file
-from tst.tables.decoding import open_text
-from tst.tables.limits import MAX_TEXT_CHARACTERS, check_text_length
-from tst.tables.records import JSON_LINES, WORKBOOKS, delimiter_of
-from tst.tables.table import fold, open_table
-from tst.tables.writing import Extended, write_delimited, write_json_lines, write_workbook
+from tst.methods.typed import Outcome, Reason
+from tst.storage.cache import remembered_in
+from tst.storage.digests import digest_value
+from tst.tables.columns import TEXT_NAMES, Columns
+from tst.tables.limits import MAX_TEXT_CHARACTERS
+from tst.tables.table import TABLES, Table, check_sheet, fold, read_table
+from tst.tables.user_file import (
+    FileOptions,
+    UserFile,
+    lines_as_they_come,
+    open_user_file,
+    spooled,
+    suffix_of,
+)
+from tst.tables.writing import Extended, check_fits, check_format, text_output, write_table
+from tst.text.markup import CodeLines
 
 T = TypeVar("T")
-RewriteAll = Callable[[list[str]], list[Rewrite]]
 _ADDED = ("rewrite", "probability", "status")
-_ROWS_PER_BATCH = 128
+_STANDARD_INPUT = "standard input"
 _log = logging.getLogger(__name__)
 
 
-def rewrite_lines(rewrite: RewriteAll, path: Path | None, out: Path | None) -> None:
-    """Write a rewrite of each line of `path` to `out`, keeping the line ends.
+@dataclass(frozen=True)
+class Job:
+    """Where the texts come from and go. None stands for standard input or output."""
 
-    None stands for standard input or output.
+    path: Path | None
+    out: Path | None
+    text_column: str | None
+    options: FileOptions
+    # A kill loses at most so many rows' work.
+    rows_per_batch: int
+
+
+def rewrite_file(job: Job, open_model: Callable[[], RewriteBatch], identity: object) -> None:
+    """Check the input, and only then load the model and rewrite it.
+
+    `identity` is all that a rewrite depends on besides its text. By it a rerun finds its work.
     """
-    with _reading(path) as file, _writing(out, "utf-8") as written:
-        lines = _read_lines(file, path or "standard input")
-        # Someone typing waits for each answer.
-        size = 1 if file.isatty() else _ROWS_PER_BATCH
-        pairs = _rewrite_in_batches(rewrite, lines, _without_end, size)
-        for number, (line, one) in enumerate(pairs, start=1):
-            check_one_line(one.text, f"line {number}")
-            written.write(one.text + line[len(_without_end(line)) :])
+    is_table = bool(job.text_column or (job.path and suffix_of(job.path) in TABLES))
+    _check_output(job, is_table)
+    with ExitStack() as stack:
+        file = None
+        if job.path:
+            file = stack.enter_context(open_user_file(job.path, job.options))
+        elif is_table:
+            file = stack.enter_context(spooled(_input(), "in.csv", _STANDARD_INPUT, job.options))
+        if file and is_table:
+            table, place = _check_table(file, job)
+            with _rewriting(job, open_model(), identity) as batches:
+                _rewrite_table(table, place, batches, job)
+        else:
+            groups = _check_lines(file, job)
+            with _rewriting(job, open_model(), identity) as batches:
+                _rewrite_lines(groups, batches, job)
+
+
+class _Batches:
+    """Rewrites batches of texts, counts them, and keeps them in `journal` if there is one."""
+
+    def __init__(
+        self, rewrite: RewriteBatch, journal: Path | None, identity: object, bar: tqdm
+    ) -> None:
+        self._rewrite, self._journal, self._identity = rewrite, journal, digest_value(identity)
+        self.statuses, self.reasons = Counter[str](), Counter[Reason]()
+        self.found_done, self._bar = 0, bar
+
+    def __call__(self, texts: list[str]) -> list[Rewrite]:
+        outcomes = self._remembered(self._journal, texts) if self._journal else self._rewrite(texts)
+        self.statuses.update(one.rewrite.status for one in outcomes)
+        self.reasons.update(reason for one in outcomes for reason in one.reasons)
+        self._bar.update(len(texts))
+        return [one.rewrite for one in outcomes]
+
+    def _remembered(self, journal: Path, texts: list[str]) -> list[Outcome]:
+        def compute(_: list[str]) -> list[list[Outcome]]:
+            self.found_done -= len(texts)
+            return [self._rewrite(texts)]
+
+        self.found_done += len(texts)
+        # It holds the user's text, and the output may be private.
+        journal.touch(0o600)
+        key = json.dumps([self._identity, self.statuses.total(), texts])
+        (kept,) = remembered_in(journal, [key], compute)
+        return [Outcome(Rewrite(*rewrite), reasons) for rewrite, reasons in kept]
+
+
+@contextmanager
+def _rewriting(job: Job, rewrite: RewriteBatch, identity: object) -> Iterator[_Batches]:
+    out = job.out and job.out.resolve()
+    journal = out and out.with_name(f".{out.name[:200]}.unfinished")
+    is_typed = not job.path and sys.stdin.isatty()
+    with tqdm(desc="rewriting", unit="row", delay=2, mininterval=2, disable=is_typed) as bar:
+        yield (batches := _Batches(rewrite, journal, identity, bar))
+    if journal:
+        journal.unlink(missing_ok=True)
+    if batches.found_done:
+        _log.info(f"{batches.found_done:,} rows were done by an earlier run.")
+    warn_of(batches.reasons)
+    _log.info(", ".join(f"{n:,} {status}" for status, n in batches.statuses.items()) or "No rows.")
+
+
+def _check_output(job: Job, is_table: bool) -> None:
+    if job.path and not job.path.exists():
+        raise TstError(f"There is no file {job.path}.")
+    if not job.out:
+        return
+    if job.out.exists():
+        if not job.out.is_file():
+            raise TstError(f"{job.out} is not a plain file. Name a file, or leave out --out.")
+        read = job.path or Path("/dev/stdin")
+        if read.exists() and job.out.samefile(read):
+            raise TstError(f"{job.out} is the input, which would be lost. Name another file.")
+    check_destination(job.out, [])
+    check_format(job.out, is_table)
+
+
+def _check_table(file: UserFile, job: Job) -> tuple[Table, int]:
+    """Returns the table, and the place of its texts. Every row has been read once."""
+    table = read_table(file, [job.text_column] if job.text_column else TEXT_NAMES)
+    columns = Columns(table, first=1000)
+    if (place := columns.of_texts(job.text_column)) is None:
+        raise TstError(
+            f"Cannot tell the text in {file.name}. {table.list_columns()} Give --text-column."
+        )
+    table = table if job.text_column else columns.with_true_header(place)
+    for row in table.rows:
+        table.text_in(row, place)
+    check_fits(table, len(_ADDED), job.out)
+    _log.info(f"Text is column {table.header[place] if table.has_header else place + 1!r}.")
+    return table, place
+
+
+def _rewrite_table(table: Table, place: int, rewrite: _Batches, job: Job) -> None:
+    taken, suffix = {fold(name) for name in table.header}, ""
+    while taken & {name + suffix for name in _ADDED}:
+        suffix += "_new"
+    rows = (
+        Extended(row, [text, probability and round(probability, 4), status])
+        for batch in _in_batches(table.rows, job.rows_per_batch)
+        for row, (text, probability, status) in zip(
+            batch, rewrite([row.cells[place] for row in batch]), strict=True
+        )
+    )
+    write_table(table, [name + suffix for name in _ADDED], rows, job.out)
+
+
+def _check_lines(file: UserFile | None, job: Job) -> Iterable[Iterable[str]]:
+    """Returns the lines in groups, each of which can be read without waiting."""
+    if file:
+        check_sheet(file)
+        for _ in file.lines(MAX_TEXT_CHARACTERS):
+            pass
+        return [file.lines(MAX_TEXT_CHARACTERS)]
+    if job.options.sheet:
+        raise TstError("--sheet is for workbooks. Name the file.")
+    encoding = job.options.encoding or "utf-8"
+    groups = lines_as_they_come(_input(), encoding, _STANDARD_INPUT, MAX_TEXT_CHARACTERS)
+    # What has come already is checked. Windows cannot ask that of a pipe.
+    has_come = sys.platform != "win32" and select.select([sys.stdin], [], [], 0.1)[0]
+    every = chain(list(islice(groups, bool(has_come))), groups)
+    # No one waits for a file's lines, and a rerun must find the same batches.
+    return [chain.from_iterable(every)] if job.out else every
+
+
+def _rewrite_lines(groups: Iterable[Iterable[str]], rewrite: _Batches, job: Job) -> None:
+    document, number = CodeLines(), 0
+    with text_output(job.out, "utf-8") as written:
+        for lines in (x for group in groups for x in _in_batches(group, job.rows_per_batch)):
+            texts = [line.rstrip("\r\n") for line in lines]
+            shown = ["" if document.is_code(text) else text for text in texts]
+            for line, text, one in zip(lines, texts, rewrite(shown), strict=True):
+                is_new, number = one.status == "rewritten", number + 1
+                check_one_line(one.text, f"line {number}")
+                written.write(one.text + line[len(text) :] if is_new else line)
             written.flush()
 
 
-def rewrite_table(rewrite: RewriteAll, path: Path, column: str | None, out: Path | None) -> None:
-    """Write the table at `path` to `out`, adding each row's rewrite, probability and status.
-
-    The texts' `column` is guessed if it is None. The output's format follows the name of `out`, or
-    the input's if it goes to standard output.
-    """
-    with open_table(path, [column] if column else TEXT_NAMES) as table:
-        sample = list(islice(table.rows, _ROWS_PER_BATCH))
-        place = find_text_column(table, [row.cells for row in sample], column)
-        if place is None:
-            raise TstError(
-                f"Cannot tell the text in {path}. {table.list_columns()} Give --text-column."
-            )
-        if not column and len(table.header[place].split()) > 3:
-            raise TstError(f"{path} seems to have no header. Add one, or pipe in plain lines.")
-        _log.info(f"Text is column {table.header[place]!r}.")
-        taken, suffix = {fold(name) for name in table.header}, ""
-        while taken & {name + suffix for name in _ADDED}:
-            suffix += "_new"
-        names = [name + suffix for name in _ADDED]
-        pairs = _rewrite_in_batches(
-            rewrite, chain(sample, table.rows), lambda row: row.cells[place], _ROWS_PER_BATCH
-        )
-        rows = (
-            Extended(row, [text, probability and round(probability, 4), status])
-            for row, (text, probability, status) in pairs
-        )
-        kind = (out or path).suffix.lower()
-        if out and kind in WORKBOOKS:
-            with atomic_file(out) as partial, partial.open("wb") as workbook:
-                write_workbook(workbook, table, names, rows)
-        elif kind in JSON_LINES:
-            with _writing(out, "utf-8") as file:
-                write_json_lines(file, table, names, rows)
-        else:
-            is_same_kind = kind == path.suffix.lower() and kind not in WORKBOOKS
-            delimiter = delimiter_of(path) if is_same_kind else "\t" if kind == ".tsv" else ","
-            # Excel needs the byte order mark to read UTF-8, so an input that had one keeps it.
-            with _writing(out, "utf-8" if _is_plain_utf8(path) else "utf-8-sig") as file:
-                write_delimited(file, table, names, rows, delimiter)
+def _in_batches(rows: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(rows)
+    return iter(lambda: list(islice(remaining, size)), [])
 
 
-def _rewrite_in_batches(
-    rewrite: RewriteAll, rows: Iterable[T], text_of: Callable[[T], str], size: int
-) -> Iterator[tuple[T, Rewrite]]:
-    remaining, counts = iter(rows), Counter[str]()
-    with tqdm(desc="rewriting", unit="row", delay=2, mininterval=2, disable=size == 1) as bar:
-        while batch := list(islice(remaining, size)):
-            for number, row in enumerate(batch, start=counts.total() + 1):
-                check_text_length(text_of(row), f"Row {number}")
-            rewrites = rewrite([text_of(row) for row in batch])
-            counts.update(one.status for one in rewrites)
-            yield from zip(batch, rewrites, strict=True)
-            bar.update(len(batch))
-    _log.info(", ".join(f"{count:,} {status}" for status, count in counts.items()) or "No rows.")
-
-
-def _without_end(line: str) -> str:
-    return line.rstrip("\r\n")
-
-
-def _read_lines(file: IO[str], name: object) -> Iterator[str]:
-    try:
-        yield from iter(lambda: file.readline(MAX_TEXT_CHARACTERS + len("\r\n")), "")
-    except UnicodeDecodeError as error:
-        raise TstError(f"{name} is not UTF-8. For other encodings, name the file.") from error
-
-
-def _is_plain_utf8(path: Path) -> bool:
-    if path.suffix.lower() in WORKBOOKS:
-        return False
-    with open_text(path) as file, path.open("rb") as raw:
-        return file.encoding == "utf-8-sig" and raw.read(1) != b"\xef"
-
-
-@contextmanager
-def _reading(path: Path | None) -> Iterator[IO[str]]:
-    if path:
-        with open_text(path) as file:
-            yield file
-    else:
-        yield _as_utf8(sys.stdin, "utf-8-sig")
-
-
-@contextmanager
-def _writing(path: Path | None, encoding: str) -> Iterator[IO[str]]:
-    if path:
-        with atomic_file(path) as partial, partial.open("w", encoding=encoding, newline="") as file:
-            yield file
-    else:
-        yield _as_utf8(sys.stdout, "utf-8")
-
-
-def _as_utf8(stream: IO[str], encoding: str) -> IO[str]:
-    """Set a standard stream's encoding whatever the locale, and leave line ends as they are."""
-    if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(encoding=encoding, errors="strict", newline="")
-    return stream
+def _input() -> io.BufferedIOBase:
+    return cast(io.BufferedIOBase, sys.stdin.buffer)

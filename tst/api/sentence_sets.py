@@ -27,9 +27,9 @@ from tst.evaluation.rewrites import Rewrites
 from tst.evaluation.settings import NeuralJudgeSettings
 from tst.storage.cache import cache_folder
 from tst.storage.files import StrPath
-from tst.tables.decoding import read_user_lines
 from tst.tables.limits import check_texts
 from tst.tables.table import fold
+from tst.tables.user_file import NO_OPTIONS, FileOptions, read_user_lines
 
 # A file with one text per line, or the texts themselves.
 Texts = StrPath | Sequence[str]
@@ -61,7 +61,7 @@ class CatalogSet:
             for split, by_style in clean_splits(self.dataset, self.raw, self.benchmark).items()
         }
 
-    def read(self, systems: Sequence[StrPath]) -> Rows:
+    def read(self, systems: Sequence[StrPath], options: FileOptions = NO_OPTIONS) -> Rows:
         """Return the rewrites of each of `systems`, by the name of its row.
 
         Each is a prefix of files, a published system, `copy` or `human`.
@@ -74,7 +74,7 @@ class CatalogSet:
         for name, prefix in zip(distinct_names(list(prefixes)), prefixes, strict=True):
             path = Path(prefix)
             if self.benchmark.directions[0].output_file(path.parent, path.name).exists():
-                rows |= read_systems({name: path}, self.benchmark)
+                rows |= read_systems({name: path}, self.benchmark, options)
             elif prefix in built_in:
                 rows[prefix] = built_in[prefix]
             elif prefix in self.published:
@@ -96,12 +96,14 @@ class OwnSet:
     benchmark: Benchmark
 
     @classmethod
-    def of(cls, source: Texts, references: Sequence[Texts], to: str) -> "OwnSet":
+    def of(
+        cls, source: Texts, references: Sequence[Texts], to: str, options: FileOptions = NO_OPTIONS
+    ) -> "OwnSet":
         """Return the test set for rewriting `source` into the style `to`, with any `references`."""
-        sentences, target = _lines_of(source), fold(to)
+        sentences, target = _lines_of(source, options), fold(to)
         if not any(line.strip() for line in sentences):
             raise TstError(f"{_name_of(source, 'The source')} has no text.")
-        sets = [_lines_of(one) for one in references]
+        sets = [_lines_of(one, options) for one in references]
         direction = Direction("source", target, sentences, sets)
         benchmark = Benchmark([direction], sentiment=target in SENTIMENTS, synthetic=False)
         for number, (one, lines) in enumerate(zip(references, sets, strict=True), start=1):
@@ -109,7 +111,7 @@ class OwnSet:
             check_rewrites(lines, _name_of(one, unnamed), direction, benchmark)
         return cls(benchmark)
 
-    def read(self, outputs: Sequence[Texts]) -> Rows:
+    def read(self, outputs: Sequence[Texts], options: FileOptions = NO_OPTIONS) -> Rows:
         """Return each of `outputs` as a row named after its file, or `output` if it is a list.
 
         Names that would clash are told apart by the file's path, or else by a number.
@@ -127,7 +129,9 @@ class OwnSet:
             numbered = (f"{place}-{number}" for number in count(2))
             free = next(x for x in chain(names, numbered) if x not in rows and x not in built_in)
             called = _name_of(one, free)
-            rows[free] = [check_rewrites(_lines_of(one), called, direction, self.benchmark)]
+            rows[free] = [
+                check_rewrites(_lines_of(one, options), called, direction, self.benchmark)
+            ]
         return rows
 
 
@@ -146,9 +150,9 @@ def distinct_names(paths: Sequence[str]) -> list[str]:
     return [path if counts[Path(path).name] > 1 else Path(path).name for path in paths]
 
 
-def _lines_of(texts: Texts) -> list[str]:
+def _lines_of(texts: Texts, options: FileOptions) -> list[str]:
     if isinstance(texts, str | os.PathLike):
-        return read_user_lines(Path(texts))
+        return read_user_lines(Path(texts), options)
     lines = list(texts)
     check_texts(lines)
     return lines

@@ -16,7 +16,7 @@ from tst.storage.model_folder import read_model
 from tst.text.tokens import Words
 from tst.training.batches import batches_by_length
 from tst.training.devices import choose_device
-from tst.training.pretrained import for_inference, load_network, load_tokenizer
+from tst.training.pretrained import for_inference, load_network, load_tokenizer, save_pretrained
 from tst.training.schedule import FineTuning
 
 KIND = "delete-transformer"
@@ -43,7 +43,8 @@ class StyleClassifier:
     @classmethod
     def from_pretrained(cls, settings: FineTuning, styles: list[str]) -> "StyleClassifier":
         """Return a classifier of `styles` that starts from `settings.model`, for fine-tuning."""
-        tokenizer = load_tokenizer(settings.model)
+        # RoBERTa's would otherwise join the words that it is given one by one.
+        tokenizer = load_tokenizer(settings.model, add_prefix_space=True)
         if tokenizer.cls_token_id is None:
             raise TstError(f"{settings.model} has no [CLS] token. Name a BERT-family encoder.")
         network = _load_network(settings.model, dropout=settings.dropout, num_labels=len(styles))
@@ -64,8 +65,7 @@ class StyleClassifier:
 
     def save_network(self, folder: Path) -> None:
         """Write the network and its tokeniser into `folder`, without a manifest."""
-        self.network.save_pretrained(folder / "network")
-        self.tokenizer.save_pretrained(folder / "network")
+        save_pretrained(folder / "network", self.network, self.tokenizer)
 
     def encode(self, sentences: Sequence[Words]) -> list[Pieces]:
         """Return each sentence's first `max_tokens` pieces, which are all that is read."""

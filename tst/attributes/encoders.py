@@ -17,7 +17,7 @@ from tst.errors import TstError
 from tst.storage.files import read_json, write_json
 from tst.text.tokens import Words
 from tst.training.batches import batches_by_length
-from tst.training.pretrained import for_inference, load_network, load_tokenizer
+from tst.training.pretrained import for_inference, load_network, load_tokenizer, save_pretrained
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 
@@ -37,8 +37,7 @@ class SentenceEncoder:
         return cls(folder / "network")
 
     def save(self, folder: Path) -> None:
-        self._network.save_pretrained(folder / "network")
-        self._tokenizer.save_pretrained(folder / "network")
+        save_pretrained(folder / "network", self._network, self._tokenizer)
 
     @torch.no_grad()
     def encode(self, contents: Sequence[Words]) -> NDArray[np.float32]:

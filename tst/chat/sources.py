@@ -22,7 +22,8 @@ def open_pretrained(auto_class: Any, model: str, **options: Any) -> Any:
         return auto_class.from_pretrained(
             model, revision=REVISIONS.get(model), trust_remote_code=False, **options
         )
-    except (OSError, ValueError) as error:
+    # The hub's client, a proxy and safetensors each have errors of their own.
+    except Exception as error:
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise TstError(
             f"Cannot load the model {model}: {reason}. Check the name and the connection, "

@@ -5,7 +5,17 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from tst.cli.options import AsJson, Dataset, Device, Source, StyleColumn, Target, TextColumn
+from tst.cli.options import (
+    AsJson,
+    Dataset,
+    Device,
+    Encoding,
+    Sheet,
+    Source,
+    StyleColumn,
+    Target,
+    TextColumn,
+)
 from tst.errors import TstError
 
 
@@ -31,6 +41,8 @@ def evaluate(
     ] = None,
     text_column: TextColumn = None,
     style_column: StyleColumn = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     metrics: Annotated[
         str | None, Option(metavar="A,B", help="Or 'all'. Default: all but corpus_perplexity.")
     ] = None,
@@ -56,7 +68,6 @@ def evaluate(
     from tst.api import evaluation
     from tst.api.destinations import check_destination
     from tst.evaluation.results import as_parts
-    from tst.report.tables import FORMATS
     from tst.storage.files import write_json
 
     for path, suffix in ((details, ".json"), (html, ".html")):
@@ -76,12 +87,17 @@ def evaluate(
         data=data,
         text_column=text_column,
         style_column=style_column,
+        encoding=encoding,
+        sheet=sheet,
         metrics=metrics,
         against=against,
         html=html,
         sentences=sentences,
         device=device or "auto",
     )
+
+    from tst.report.tables import FORMATS
+
     print(FORMATS["json" if as_json else table_format](results), end="")
     if details:
         write_json(details, as_parts(results))

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import warnings
+from contextlib import suppress
 
 import typer
 
@@ -29,6 +30,7 @@ def main() -> None:
     log = logging.getLogger("tst")
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [logging.StreamHandler()], False
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A narrow locale must not lose a finished table.
@@ -43,8 +45,11 @@ def main() -> None:
         status = 2
     except (KeyboardInterrupt, typer.Abort):
         status = 130
-    except BrokenPipeError:
+    except OSError as error:
         # Or Python would complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            sys.exit(f"error: {error.filename or 'Cannot go on'}: {error.strerror or error}.")
         status = 141
     sys.exit(status)

@@ -25,3 +25,10 @@ Url = Annotated[
     str | None,
     Option(metavar="URL", help="An OpenAI-compatible server to ask. Its key is in TST_API_KEY."),
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Such as cp1251. Default: UTF-8, UTF-16 or Windows-1252."),
+]
+Sheet = Annotated[
+    str | None, Option(metavar="NAME", help="A workbook's sheet. Default: the first with a table.")
+]

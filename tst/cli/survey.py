@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option, Typer
 
-from tst.cli.options import AsJson, Dataset, Source, Target
+from tst.cli.options import AsJson, Dataset, Encoding, Sheet, Source, Target
 from tst.errors import TstError
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ def make(
     seed: Annotated[int, Option(help="Decides the sample, the order and the sides.")] = 0,
     out: Annotated[Path, Option(metavar="FILE", help="The CSV sheet.")] = Path("survey.csv"),
     key: Key = _DEFAULT_KEY,
+    encoding: Encoding = None,
 ) -> None:
     """Write a blind, shuffled sheet and its key: A/B for two systems, or labels with --rate."""
     if not rate and len(systems) != 2:
@@ -48,11 +49,13 @@ def make(
     from tst.evaluation.rewrites import Pooled
     from tst.survey.rating_sheet import INSTRUCTIONS, make_rating
     from tst.survey.sheet import make_survey
+    from tst.tables.user_file import FileOptions
 
+    options = FileOptions(encoding, are_shared=True)
     if dataset and not (source or to):
-        rows = CatalogSet(dataset).read(systems)
+        rows = CatalogSet(dataset).read(systems, options)
     elif source and to and not dataset:
-        rows = OwnSet.of(source, [], to).read(systems)
+        rows = OwnSet.of(source, [], to, options).read(systems, options)
     else:
         raise TstError("Give either --dataset, or --source and --to.")
     if rate:
@@ -79,6 +82,8 @@ def tally(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Save the JSON too. Needs --readers.")
     ] = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
 ) -> None:
     """Count the preferences or the labels in filled sheets."""
     from tst.storage.files import write_text
@@ -86,17 +91,19 @@ def tally(
     from tst.survey.keys import RatingKey, read_key
     from tst.survey.rating_tally import tally_ratings
     from tst.survey.readings import READ_BY
+    from tst.tables.user_file import FileOptions
 
+    options = FileOptions(encoding, sheet, are_shared=True)
     if out and not readers:
         raise TstError("A saved tally says who read. Add --readers people or --readers model.")
     if out and out.resolve() in {path.resolve() for path in (key, *sheets)}:
         raise TstError(f"--out would overwrite {out}. Name another file.")
     who: Readers = readers.value if readers else "not stated"
     if isinstance(content := read_key(key), RatingKey):
-        result = tally_ratings(sheets, content, who)
+        result = tally_ratings(sheets, content, who, options)
         saved, shown = result.as_json(), _ratings_as_markdown(result)
     else:
-        table = counting.tally(sheets, key)
+        table = counting.tally(sheets, key, options)
         shown = _preferences_as_markdown(table)
         if readers:
             # Under each question, since scripts take every top-level key for a question.

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tst.cli.options import Device, Examples, Llm, StyleColumn, TextColumn, Url
+from tst.cli.options import Device, Encoding, Examples, Llm, Sheet, StyleColumn, TextColumn, Url
 from tst.methods.registry import OUR_METHODS
 
 
 def train(
     data: Annotated[
-        Path, Argument(help="CSV, TSV, JSON Lines, xlsx, or a folder with one .txt per style.")
+        Path, Argument(help="CSV, TSV, JSON, Parquet, xlsx, or a folder with one .txt per style.")
     ],
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to save the model in.")],
     method: Annotated[
@@ -28,6 +28,8 @@ def train(
     ] = None,
     text_column: TextColumn = None,
     style_column: StyleColumn = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     pairs: Annotated[
         str | None,
         Option(metavar="FROM,TO", help="Columns with the same text in the styles they name."),
@@ -60,14 +62,17 @@ def train(
     from tst.api.train_params import Flags, TrainParams
     from tst.api.training import own_source, train_and_try
     from tst.config import parse_setting
-    from tst.report.tables import markdown_table
     from tst.storage.model_folder import read_model
 
-    source = own_source(data, text_column, style_column, pairs)
+    source = own_source(data, text_column, style_column, pairs, encoding, sheet)
     overrides = dict(map(parse_setting, settings or ()))
     flags = Flags(method, profile, seed, device, to, examples, llm, url)
     chosen = TrainParams(source, params, overrides, flags)
     trial = train_and_try(source, out, chosen, minutes, save_pairs)
+
+    # Imported last, so that a faulty file is refused at once.
+    from tst.report.tables import markdown_table
+
     manifest = read_model(out)
     scores = dict(trial.scores)
     print(f"On {scores.pop('sentences'):.0f} held-out sentences:\n")

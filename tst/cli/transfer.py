@@ -1,16 +1,12 @@
 """Defines `tst transfer` and `tst prompt`, which rewrite a file or standard input."""
 
-import shutil
-import sys
-import tempfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from tst.cli.options import Device, Examples, Llm, TextColumn, Url
+from tst.cli.options import Device, Encoding, Examples, Llm, Sheet, TextColumn, Url
 from tst.errors import TstError
 
 File = Annotated[Path | None, Argument(help="Plain lines or a table. Default: standard input.")]
@@ -19,6 +15,12 @@ From = Annotated[
     Option("--from", metavar="STYLE", help="The input's style, or 'other'. Default: judged."),
 ]
 Strength = Annotated[float, Option(help="From 0, which changes nothing, to 1.")]
+Keep = Annotated[
+    list[str] | None, Option(metavar="TERM", help="Never change this, in any case. May repeat.")
+]
+NoProtect = Annotated[
+    bool, Option("--no-protect", help="Do not guess that words with capitals are names.")
+]
 Out = Annotated[Path | None, Option(metavar="FILE", help="Default: standard output.")]
 
 
@@ -31,24 +33,31 @@ def transfer(
     attributes: Annotated[
         str | None, Option(metavar="WORDS", help="Words for g-gst to work in.")
     ] = None,
+    keep: Keep = None,
+    no_protect: NoProtect = False,
     text_column: TextColumn = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     out: Out = None,
     device: Device = None,
 ) -> None:
     """Rewrite text into a style, with a trained model."""
     if out and out.resolve().is_relative_to(model.resolve()):
         raise TstError(f"{out} is inside the model's folder. Name another place.")
-    files = _Files(file, text_column, out)
 
-    from tst.api.model import load
+    from tst.api.model import open_rewriting
+    from tst.api.rewrite_file import Job, rewrite_file
+    from tst.storage.digests import digest_file
+    from tst.storage.model_folder import MANIFEST
+    from tst.tables.user_file import FileOptions
 
-    loaded = load(model, device=device or "auto")
-    rewrite = partial(
-        loaded.rewrite, to=to, source=source, strength=strength, attributes=attributes
+    asked = {"to": to, "source": source, "strength": strength, "attributes": attributes}
+    options = asked | {"keep": keep or [], "protect": not no_protect}
+    job = Job(_named(file), out, text_column, FileOptions(encoding, sheet), rows_per_batch=128)
+    weights = (model / MANIFEST).is_file() and digest_file(model / MANIFEST)
+    rewrite_file(
+        job, partial(open_rewriting, model, device or "auto", **options), [weights, options]
     )
-    # So that a wrong style is refused even before any input comes.
-    rewrite([])
-    files.rewrite_with(rewrite)
 
 
 def prompt(
@@ -61,52 +70,37 @@ def prompt(
     url: Url = None,
     source: From = None,
     strength: Strength = 0.5,
+    keep: Keep = None,
+    no_protect: NoProtect = False,
     text_column: TextColumn = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     out: Out = None,
     device: Device = None,
 ) -> None:
     """Rewrite text into a style, with a language model and no training."""
     if out and examples and out.exists() and examples.exists() and out.samefile(examples):
         raise TstError(f"{out} holds the examples, which would be lost. Name another file.")
-    files = _Files(file, text_column, out)
 
     from tst.api.prompting import PromptedStyle
+    from tst.api.rewrite_file import Job, rewrite_file
+    from tst.tables.user_file import FileOptions
 
-    style = PromptedStyle(to, examples, llm, url, source, strength, device or "auto")
-    files.rewrite_with(style.rewrite)
+    style = PromptedStyle(
+        to,
+        examples,
+        llm,
+        url,
+        source,
+        strength,
+        device or "auto",
+        keep or [],
+        not no_protect,
+        encoding,
+    )
+    job = Job(_named(file), out, text_column, FileOptions(encoding, sheet), rows_per_batch=48)
+    rewrite_file(job, style.open, style.identity)
 
 
-class _Files:
-    """The input and the output, which are checked before any model is loaded."""
-
-    def __init__(self, file: Path | None, text_column: str | None, out: Path | None) -> None:
-        from tst.tables.records import TABLES
-
-        self.file = file = None if file == Path("-") else file
-        self.text_column, self.out = text_column, out
-        if file and not file.exists():
-            raise TstError(f"There is no file {file}.")
-        if out and out.exists():
-            if not out.is_file():
-                raise TstError(f"{out} is not a plain file. Name a file, or leave out --out.")
-            read = file or Path("/dev/stdin")
-            if read.exists() and out.samefile(read):
-                raise TstError(f"{out} is the input, which would be lost. Name another file.")
-        self.is_table = bool(text_column or (file and file.suffix.lower() in TABLES))
-        if out and not self.is_table and out.suffix.lower() in TABLES:
-            raise TstError(
-                f"Plain lines are written as plain lines, not as {out.suffix}. Use .txt."
-            )
-
-    def rewrite_with(self, rewrite: Callable[[list[str]], Any]) -> None:
-        from tst.api.rewrite_file import rewrite_lines, rewrite_table
-
-        if not self.is_table:
-            rewrite_lines(rewrite, self.file, self.out)
-        elif self.file:
-            rewrite_table(rewrite, self.file, self.text_column, self.out)
-        else:
-            with tempfile.NamedTemporaryFile(suffix=".csv") as piped:
-                shutil.copyfileobj(sys.stdin.buffer, piped)
-                piped.flush()
-                rewrite_table(rewrite, Path(piped.name), self.text_column, self.out)
+def _named(file: Path | None) -> Path | None:
+    return None if file == Path("-") else file

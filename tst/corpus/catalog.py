@@ -107,6 +107,8 @@ class OwnSource(Settings):
     path: str
     text_column: str | None = None
     style_column: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
     # Two or more columns that hold the same text in different styles, which their headers name.
     pairs: list[str] | None = Field(default=None, min_length=2)
     # Keeps its rewrites and examples out of git.

@@ -10,7 +10,15 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 import requests
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_attempt,
+    wait_exponential,
+)
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from tst.corpus.catalog import CorpusFile, Dataset
 from tst.corpus.demo.generator import generate_demo
@@ -20,12 +28,19 @@ from tst.storage.files import atomic_file, atomic_folder, write_lines
 UPSTREAM = "https://raw.githubusercontent.com"
 ATTEMPTS = 4
 TIMEOUT_SECONDS = 30
+_LONGEST_WAIT_SECONDS = 300
 
 
 def download_dataset(dataset: Dataset, out: Path) -> None:
-    """Put the files of a dataset's train, dev and test splits into `out`, all or none."""
+    """Put the files of a dataset's train, dev and test splits into `out`, all or none.
+
+    After a failure, those that had come wait beside it for the next try.
+    """
+    gathered = out.with_name(f".{out.name}.gathered.partial")
+    fetch_files(dataset, dataset.files, gathered)
     with atomic_folder(out) as folder:
-        fetch_files(dataset, dataset.files, folder)
+        folder.rmdir()
+        gathered.rename(folder)
 
 
 def fetch_files(dataset: Dataset, files: Iterable[CorpusFile], folder: Path) -> None:
@@ -54,13 +69,15 @@ def blob_sha1(content: bytes) -> str:
 def download(file: CorpusFile, destination: Path, first_wait_seconds: float = 1.0) -> None:
     """Write `file` to `destination`, from GitHub or `TST_MIRROR`, if its checksum is right.
 
-    A fault that may pass is tried again, after waits that double from `first_wait_seconds`.
+    A fault that may pass is tried again, after waits that double from `first_wait_seconds`, or
+    as long as the server asks.
     """
     origin = os.environ.get("TST_MIRROR") or UPSTREAM
+    doubling = wait_exponential(multiplier=first_wait_seconds)
     retrying = Retrying(
         retry=retry_if_exception(lambda error: isinstance(error, _FetchError) and error.may_pass),
         stop=stop_after_attempt(ATTEMPTS),
-        wait=wait_exponential(multiplier=first_wait_seconds),
+        wait=lambda state: max(doubling(state), _seconds_asked(state)),
         reraise=True,
     )
     try:
@@ -75,9 +92,13 @@ def download(file: CorpusFile, destination: Path, first_wait_seconds: float = 1.
 
 
 class _FetchError(Exception):
-    def __init__(self, reason: str, may_pass: bool) -> None:
+    def __init__(self, reason: str, may_pass: bool, retry_after: float = 0.0) -> None:
         super().__init__(reason)
-        self.may_pass = may_pass
+        self.may_pass, self.retry_after = may_pass, retry_after
+
+
+def _seconds_asked(state: RetryCallState) -> float:
+    return float(getattr(state.outcome and state.outcome.exception(), "retry_after", 0.0))
 
 
 def _fetch(file: CorpusFile, origin: str) -> bytes:
@@ -102,7 +123,13 @@ def _get(url: str) -> bytes:
         raise _FetchError(reason, may_pass=True) from error
     if not response.ok:
         status = response.status_code
-        raise _FetchError(f"HTTP {status}", may_pass=status >= 500 or status in (408, 429))
+        try:
+            asked = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+        except InvalidHeader:
+            asked = 0
+        if asked > _LONGEST_WAIT_SECONDS:
+            raise _FetchError(f"HTTP {status}, and it asks for a wait of {asked:.0f} s", False)
+        raise _FetchError(f"HTTP {status}", status >= 500 or status in (408, 429), asked)
     return response.content
 
 

@@ -1,41 +1,44 @@
 """Reads a user's texts, by style or in pairs, from a table or a folder with a file per style."""
 
 import logging
+import re
 import shlex
 from collections import Counter
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import combinations
 from pathlib import Path
 
 from tst.errors import TstError
-from tst.tables.decoding import read_user_lines
-from tst.tables.limits import check_text_length
-from tst.tables.table import Table, fold, from_inert_cell, open_table
+from tst.tables.columns import MAX_STYLES, STYLE_NAMES, TEXT_NAMES, Columns
+from tst.tables.table import fold, from_inert_cell, open_table
+from tst.tables.user_file import NO_OPTIONS, FileOptions, read_user_lines, suffix_of
 
-Cells = Sequence[list[str]]  # (row, column)
-
-# The usual headings, by which a column is recognised.
-TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "message", "body")
-STYLE_NAMES = ("style", "label", "sentiment", "class", "tone", "category")
-MAX_STYLES = 50
-_ROWS_SAMPLED, _COLUMNS_COMPARED = 200, 10
+# How programs write that a label is missing.
+_MISSING = frozenset(["nan", "na", "n/a", "#n/a", "<na>", "null"])
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 _log = logging.getLogger(__name__)
 
 
 def read_labelled(
-    path: Path, text_column: str | None = None, style_column: str | None = None
+    path: Path,
+    text_column: str | None = None,
+    style_column: str | None = None,
+    options: FileOptions = NO_OPTIONS,
 ) -> dict[str, list[str]]:
     """Return the texts in a table or folder by style. Columns that are not named are guessed.
 
     Style names are lower-cased, and each text's white space is normalised.
     """
-    pairs = _read_folder(path) if path.is_dir() else _read_table(path, text_column, style_column)
+    is_folder = path.is_dir()
+    pairs = (
+        _read_folder(path, options)
+        if is_folder
+        else _read_table(path, text_column, style_column, options)
+    )
+    styles = _styles_of({label for _, label in pairs})
     by_style: dict[str, list[str]] = {}
     skipped: Counter[str] = Counter()
-    for number, (raw_text, raw_style) in enumerate(pairs, start=1):
-        check_text_length(raw_text, f"Text {number} of {path}")
-        text, style = " ".join(raw_text.split()), fold(raw_style)
+    for raw_text, label in pairs:
+        text, style = _tidy(raw_text), styles[label]
         if text and style:
             by_style.setdefault(style, []).append(text)
         else:
@@ -54,7 +57,9 @@ def read_labelled(
     return dict(sorted(by_style.items()))
 
 
-def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
+def read_pairs(
+    path: Path, columns: list[str], options: FileOptions = NO_OPTIONS
+) -> list[dict[str, str]]:
     """Return each row's texts in `columns`, by style, if it has two or more.
 
     The headers name the styles.
@@ -64,14 +69,12 @@ def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
         if styles.count(style) > 1:
             raise TstError(f"Pairs need two different columns, not {name!r} twice.")
     pairs, skipped = [], 0
-    with open_table(path, columns) as table:
+    with open_table(path, columns, options) as table:
         # Saved pairs have `'-1` over the style -1.
         named = replace(table, header=list(map(from_inert_cell, table.header)))
         places = [named.place_of(name) for name in columns]
         for row in table.rows:
-            for place in places:
-                check_text_length(row.cells[place], f"Row {row.number} of {path}")
-            texts = [" ".join(from_inert_cell(row.cells[place]).split()) for place in places]
+            texts = [_tidy(from_inert_cell(table.text_in(row, place))) for place in places]
             pair = {style: text for style, text in zip(styles, texts, strict=True) if text}
             if len(pair) < 2:
                 skipped += 1
@@ -86,14 +89,14 @@ def read_pairs(path: Path, columns: list[str]) -> list[dict[str, str]]:
     return pairs
 
 
-def read_examples(path: Path) -> list[dict[str, str]]:
+def read_examples(path: Path, options: FileOptions = NO_OPTIONS) -> list[dict[str, str]]:
     """Return the pairs in a table that holds nothing else. The headers name the styles."""
-    with open_table(path, []) as table:
+    with open_table(path, [], options) as table:
         columns = [from_inert_cell(name) for name in table.header if name.strip()]
     if (
         len(columns) < 2
         or min(len(name.split()) for name in columns) > 3
-        or not (pairs := read_pairs(path, columns))
+        or not (pairs := read_pairs(path, columns, options))
     ):
         raise TstError(
             f"{path} holds no pairs. Examples need two columns, with their styles as headers."
@@ -101,90 +104,56 @@ def read_examples(path: Path) -> list[dict[str, str]]:
     return pairs
 
 
-def find_text_column(table: Table, rows: Cells, given: str | None) -> int | None:
-    """Return the index of the `given` column, or else of the texts' column. None if unclear."""
-    if len(table.header) == 1 and not given:
-        return 0
-    return _choose(table, rows, given, TEXT_NAMES, _holds_sentences)
+def _tidy(text: str) -> str:
+    """On one line, and without any half of an emoji, which no tokeniser reads."""
+    return " ".join(text.encode(errors="ignore").decode().split())
 
 
-def find_style_column(table: Table, rows: Cells, given: str | None) -> int | None:
-    """Return the index of the `given` column, or else of the styles' column. None if unclear."""
-    return _choose(table, rows, given, STYLE_NAMES, _holds_labels)
+def _styles_of(labels: set[str]) -> dict[str, str]:
+    """`1.0` is the style `1` if both stand, and a missing label is no style."""
+    folded = {label: fold(_tidy(label)) for label in labels}
+    known, styles = set(folded.values()), {}
+    for label, style in folded.items():
+        whole = _WHOLE_NUMBER.fullmatch(style)
+        styles[label] = whole[1] if whole and whole[1] in known else style * (style not in _MISSING)
+    return styles
 
 
-def _read_folder(folder: Path) -> list[tuple[str, str]]:
-    files = [path for path in sorted(folder.iterdir()) if path.suffix.lower() == ".txt"]
+def _read_folder(folder: Path, options: FileOptions) -> list[tuple[str, str]]:
+    files = [path for path in sorted(folder.iterdir()) if suffix_of(path) == ".txt"]
     files = [path for path in files if not path.name.startswith(".")]
     if not files:
         raise TstError(f"{folder} has no .txt file. It needs one per style, such as formal.txt.")
     _log.info(f"Reading one style from each of {', '.join(path.name for path in files)}.")
-    return [(line, path.stem) for path in files for line in read_user_lines(path)]
+    return [
+        (line, path.name[: path.name.lower().rindex(".txt")])
+        for path in files
+        for line in read_user_lines(path, options.shared())
+    ]
 
 
 def _read_table(
-    path: Path, text_column: str | None, style_column: str | None
+    path: Path, text_column: str | None, style_column: str | None, options: FileOptions
 ) -> list[tuple[str, str]]:
     given = [name for name in (text_column, style_column) if name]
-    with open_table(path, [*given, *TEXT_NAMES, *STYLE_NAMES]) as table:
-        rows = [row.cells for row in table.rows]
-    text = find_text_column(table, rows, text_column)
-    style = find_style_column(table, rows, style_column)
-    if not text_column and (paired := _paired_columns(table, rows)):
-        hint = f"{path} looks like pairs of texts. To learn from those, give --pairs {paired}."
+    with open_table(path, [*given, *TEXT_NAMES, *STYLE_NAMES], options) as table:
+        columns, header = Columns(table), table.header
+        text, style = columns.of_texts(text_column), columns.of_styles(style_column)
+        if not text_column and (paired := columns.of_pairs()):
+            names = shlex.quote(",".join(header[place] for place in paired))
+            hint = f"{path} looks like pairs of texts. To learn from those, give --pairs {names}."
+            if text is None or style is None or text == style:
+                raise TstError(f"{hint} Otherwise, give --text-column and --style-column.")
+            _log.warning(hint)
         if text is None or style is None or text == style:
-            raise TstError(f"{hint} Otherwise, give --text-column and --style-column.")
-        _log.warning(hint)
-    if text is None or style is None or text == style:
-        raise TstError(
-            f"Cannot tell the text and the style in {path}. {table.list_columns()} "
-            "Name them with --text-column and --style-column."
-        )
-    if fold(table.header[style]) in {fold(row[style]) for row in rows} - {"", *STYLE_NAMES}:
-        _log.info(f"{path} has no header. Text is column {text + 1}, and style {style + 1}.")
-        rows.insert(0, table.header)
-    else:
-        _log.info(f"Text is column {table.header[text]!r}, and style {table.header[style]!r}.")
-    return [(row[text], row[style]) for row in rows if row != table.header or row is table.header]
-
-
-def _paired_columns(table: Table, rows: Cells) -> str | None:
-    """The headers of two columns of sentences, in which a row's texts share many words."""
-    sample = rows[:_ROWS_SAMPLED]
-    columns = [[fold(row[place]) for row in sample] for place in range(len(table.header))]
-    prose = [i for i, cells in enumerate(columns) if cells and _holds_sentences(cells)]
-    for first, second in combinations(prose[:_COLUMNS_COMPARED], 2):
-        words = [
-            (set(row[first].lower().split()), set(row[second].lower().split())) for row in sample
-        ]
-        shared = sum(len(one & other) for one, other in words)
-        if shared >= 0.1 * sum(len(one | other) for one, other in words):
-            return shlex.quote(f"{table.header[first]},{table.header[second]}")
-    return None
-
-
-def _choose(
-    table: Table,
-    rows: Cells,
-    given: str | None,
-    names: tuple[str, ...],
-    suits: Callable[[list[str]], bool],
-) -> int | None:
-    """The only column with a usual name, or else the only one with suitable cells."""
-    if given:
-        return table.place_of(given)
-    named = [place for place, name in enumerate(table.header) if fold(name) in names]
-    if len(named) == 1:
-        return named[0]
-    places = named or range(len(table.header))
-    columns = {place: [fold(row[place]) for row in rows if row[place].strip()] for place in places}
-    suited = [place for place, cells in columns.items() if cells and suits(cells)]
-    return suited[0] if len(suited) == 1 else None
-
-
-def _holds_sentences(cells: list[str]) -> bool:
-    return sum(len(cell.split()) for cell in cells) >= 3 * len(cells) and not _holds_labels(cells)
-
-
-def _holds_labels(cells: list[str]) -> bool:
-    return 2 <= len(set(cells)) <= min(MAX_STYLES, len(cells) / 3)
+            raise TstError(
+                f"Cannot tell the text and the style in {path}. {table.list_columns()} "
+                "Name them with --text-column and --style-column."
+            )
+        table = table if text_column else columns.with_true_header(text)
+        named = [repr(header[i]) if table.has_header else i + 1 for i in (text, style)]
+        # Files that were joined repeat their header.
+        rows = (row for row in table.rows if row.cells != table.header)
+        pairs = [(table.text_in(row, text), row.cells[style]) for row in rows]
+    _log.info(f"Text is column {named[0]}, and style {named[1]}.")
+    return pairs

@@ -13,6 +13,7 @@ from tst.corpus.pairs import every_side, group_by_source, ungroup
 from tst.corpus.repair import repair
 from tst.corpus.splits import SPLITS, Splits
 from tst.errors import TstError
+from tst.tables.user_file import FileOptions
 from tst.text.sentences import split_sentences, usual_spacing
 
 # Texts by style, or pairs.
@@ -26,9 +27,10 @@ _log = logging.getLogger(__name__)
 
 def read_own(source: OwnSource) -> OwnTexts:
     """Return the texts in a user's file: by style, or as pairs if `source` names their columns."""
+    path, options = Path(source.path), FileOptions(source.encoding, source.sheet)
     if source.pairs:
-        return read_pairs(Path(source.path), source.pairs)
-    return read_labelled(Path(source.path), source.text_column, source.style_column)
+        return read_pairs(path, source.pairs, options)
+    return read_labelled(path, source.text_column, source.style_column, options)
 
 
 def divide_own(texts: OwnTexts, is_private: bool) -> Division:

@@ -1,11 +1,11 @@
-"""Splits a corpus into words, and lists the ordinary words, which are not to be taken for names."""
+"""Splits a corpus into words, and lists the ordinary words and those that carry a style."""
 
 from functools import cache
 from pathlib import Path
 
 from tst.corpus.splits import SPLITS, read_split, sample_each_style, write_split
 from tst.storage.files import atomic_folder, write_json
-from tst.text.protection import count_plain_words
+from tst.text.lexicon import Lexicon
 from tst.text.tokens import words_of
 
 _SENTENCES_PER_STYLE = 30_000
@@ -27,15 +27,10 @@ def tokenize_splits(text: Path, out: Path, statistics_out: Path) -> None:
 
 
 def count_words(text: Path, out: Path) -> None:
-    """Write into `out` the words that a capital at the start of a sentence does not make names.
-
-    They are found in a sample of the training split in `text`.
-    """
+    """Write into `out` the lexicon of a sample of the training split in `text`."""
     sample = sample_each_style(read_split(text, "train"), _SENTENCES_PER_STYLE, seed=0)
-    # By style, since one may have capitals and another none.
-    words = {word for lines in sample.values() for word in count_plain_words(lines)}
     with atomic_folder(out) as folder:
-        write_json(folder / "plain-words.json", sorted(words))
+        Lexicon.count(sample).save(folder)
 
 
 def _describe(lines: list[str]) -> dict[str, float]:

@@ -6,14 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tst.corpus.benchmark import Benchmark, Direction, reference_name
 from tst.errors import TstError
 from tst.evaluation.forms import split_form
 from tst.evaluation.references import close_gaps, written_references
 from tst.evaluation.rewrites import Rewrites
-from tst.tables.decoding import read_user_lines
+from tst.tables.user_file import NO_OPTIONS, FileOptions, read_user_lines
 
 # From a system's name to its rewrites in each direction.
 Rows = dict[str, list[Rewrites]]
@@ -26,20 +25,24 @@ _MIN_DISPLACED, _MIN_DENSITY = 4, 0.4
 _CELLS_PER_BLOCK = 10_000_000
 
 
-def read_systems(prefixes: Mapping[str, Path], benchmark: Benchmark) -> Rows:
+def read_systems(
+    prefixes: Mapping[str, Path], benchmark: Benchmark, options: FileOptions = NO_OPTIONS
+) -> Rows:
     """Return each system's rewrites, read from its files `<prefix>.<source>-to-<target>.txt`."""
     return {
         name: [
-            read_rewrites(one.output_file(prefix.parent, prefix.name), one, benchmark)
+            read_rewrites(one.output_file(prefix.parent, prefix.name), one, benchmark, options)
             for one in benchmark.directions
         ]
         for name, prefix in prefixes.items()
     }
 
 
-def read_rewrites(path: Path, direction: Direction, benchmark: Benchmark) -> Rewrites:
+def read_rewrites(
+    path: Path, direction: Direction, benchmark: Benchmark, options: FileOptions = NO_OPTIONS
+) -> Rewrites:
     """Return one direction's rewrites from a file with one per line, after `check_rewrites`."""
-    return check_rewrites(read_user_lines(path), str(path), direction, benchmark)
+    return check_rewrites(read_user_lines(path, options), str(path), direction, benchmark)
 
 
 def check_rewrites(
@@ -86,6 +89,9 @@ def misaligned_ranges(sources: Sequence[str], outputs: Sequence[str]) -> list[tu
     """
     if not any(map(split_form, sources)):
         return []
+    # Imported here, because it takes seconds and a faulty file should be refused at once.
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
     vectorizer = TfidfVectorizer(analyzer=lambda text: split_form(text).split())
     source_vectors = vectorizer.fit_transform([*sources, *outputs])
     source_vectors, vectors = source_vectors[: len(sources)], source_vectors[len(sources) :]

@@ -24,7 +24,7 @@ from tst.training.checkpoints import checkpoint_folder, claim_checkpoints
 from tst.training.devices import choose_device, exact_logits
 from tst.training.loop import fit, make_adamw
 from tst.training.parallel import data_parallel
-from tst.training.pretrained import load_network
+from tst.training.pretrained import load_network, save_pretrained
 from tst.training.schedule import FineTuning
 
 
@@ -72,8 +72,7 @@ def tune_judge(
         progress = fit(task, tuning, SEED, checkpoints, kind)
         manifest.scores = progress.best_point
         with write_model(out, manifest) as folder:
-            task.network.save_pretrained(folder / "network")
-            tokenizer.save_pretrained(folder / "network")
+            save_pretrained(folder / "network", task.network, tokenizer)
             write_csv(folder / "curve.csv", progress.curve)
 
 

@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, cast
+from typing import Any
 
 from tst.config import Settings, describe_unknown, parse
 from tst.corpus.benchmark import read_benchmark
@@ -14,8 +14,10 @@ from tst.errors import TstError
 from tst.methods.interface import TRAINED, Configurable, Rewrite, Rewriter
 from tst.methods.pieces import PieceRewriter
 from tst.methods.registry import find_method, known_methods
-from tst.storage.files import atomic_folder, write_lines
-from tst.storage.model_folder import read_model, write_model
+from tst.methods.typed import Outcome, Request
+from tst.storage.files import atomic_folder, read_json, write_lines
+from tst.storage.model_folder import MANIFEST, Manifest, read_model, write_model
+from tst.text.placeholders import PLACEHOLDER, keeps_markup, set_aside
 
 
 class Model:
@@ -31,6 +33,7 @@ class Model:
                 f"{folder} needs the method {manifest.kind}. Install the package that adds it, "
                 "or upgrade tst."
             )
+        _check_unedited(folder, manifest)
         self.folder, self.manifest, self.declaration = folder, manifest, find_method(manifest.kind)
         self.method, self.styles = manifest.kind, manifest.styles
         self.settings = self._parse(manifest.settings["transfer"] | changes)
@@ -64,37 +67,44 @@ class Model:
             raise TstError(f"The method {self.method} did not return one string for each text.")
         return rewrites
 
-    def rewrite(
-        self,
-        texts: Sequence[str],
-        source: str | None,
-        target: str,
-        strength: float,
-        changes: dict[str, Any],
-    ) -> list[Rewrite]:
+    def rewrite(self, texts: Sequence[str], request: Request) -> list[Outcome]:
         """Return `transfer`'s rewrites of a user's texts, each with its status.
 
-        Blank texts are not shown to the method, and nor are those said to have the target style.
+        The method sees placeholders for markup. It is not shown a text that has no prose, or that
+        is said to have the target style.
         """
-        if isinstance(self.rewriter, PieceRewriter):
-            boldest = (self.declaration.settings_up_to(strength) or [{}])[-1]
-            rewriter = cast(PieceRewriter, self.with_settings(boldest | changes).rewriter)
-            return rewriter.rewrite(texts, source, target, strength)
+        levels = self.declaration.settings_up_to(request.strength)
+        model = self.with_settings((levels or [{}])[-1] | request.changes)
+        if isinstance(model.rewriter, PieceRewriter):
+            return model.rewriter.rewrite(texts, request)
         rewrites = [Rewrite(text, None, "not rewritten") for text in texts]
-        places = [place for place, text in enumerate(texts) if text.strip()]
-        if source == target:
+        masked = [set_aside(text, request.keep) for text in texts]
+        places = [i for i, one in enumerate(masked) if PLACEHOLDER.sub("", one.text).strip()]
+        if request.source == request.target:
             for place in places:
                 rewrites[place] = Rewrite(texts[place], None, "already in that style")
-        elif levels := self.declaration.settings_up_to(strength):
-            model = self.with_settings(levels[-1] | changes)
-            written = model.transfer([texts[place] for place in places], target, source)
-            for place, text in zip(places, written, strict=True):
-                if text != texts[place]:
-                    rewrites[place] = Rewrite(text, None, "rewritten")
-        return rewrites
+        elif levels:
+            shown = [masked[place].text for place in places]
+            written = model.transfer(shown, request.target, request.source)
+            for place, source, text in zip(places, shown, written, strict=True):
+                if text != source and keeps_markup(source, text):
+                    rewrites[place] = Rewrite(masked[place].restore(text), None, "rewritten")
+        return list(map(Outcome, rewrites))
 
     def _parse(self, chosen: dict[str, Any]) -> Settings:
         return parse(self.declaration.transfer_settings, chosen, "transfer")
+
+
+def _check_unedited(folder: Path, manifest: Manifest) -> None:
+    """The top manifest has no checksum, but that of `trained` has."""
+    trained = read_json(folder / TRAINED / MANIFEST)
+    stated = manifest.kind, manifest.styles, manifest.details.get("targets")
+    known = trained["kind"], trained["styles"], trained["details"].get("targets")
+    if stated != known or not isinstance(manifest.settings["transfer"], dict):
+        raise TstError(
+            f"{folder / MANIFEST} was edited, and no longer fits this {known[0]} model with the "
+            f"styles {', '.join(known[1])}."
+        )
 
 
 def package(

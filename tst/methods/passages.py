@@ -1,22 +1,24 @@
 """Lets a word-level method rewrite text as people type it.
 
 The text is cut into sentences. The method's edits to each are put back into the typed string, and
-are kept only if the model's classifier finds the result nearer the target style.
+are kept only if the model's classifier finds the result in the target style.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
-from typing import Any, cast
+from typing import cast
 
 from tst.attributes.classifier import StyleClassifier
-from tst.methods.interface import Rewrite
 from tst.methods.model import Model
+from tst.methods.typed import Outcome, Part, Request, is_in_style, mean_verdict, readable, report
 from tst.methods.words import WordRewriter, divide
-from tst.storage.files import read_json
 from tst.text.edits import find_edits, is_loop
-from tst.text.protection import Sentence
+from tst.text.lexicon import Lexicon
+from tst.text.placeholders import STAND_IN, hide, keeps_markup
+from tst.text.prose import WORD
+from tst.text.protection import Sentence, join_masked_words
 from tst.text.sentences import split_sentences
 from tst.text.tokens import Token, Words, tokenize
 from tst.text.typesetting import apply_edits
@@ -26,13 +28,8 @@ _MAX_TOKENS = 40
 
 
 @dataclass
-class _Attempt:
-    """The best version of one sentence so far."""
-
-    sentence: Sentence
-    text: str
-    probability: float = 0.0
-    has_style: bool = False
+class _Attempt(Part):
+    sentence: Sentence = field(kw_only=True)
 
 
 class PassageRewriter:
@@ -41,66 +38,64 @@ class PassageRewriter:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._classifier = StyleClassifier.load(model.folder / "classifier")
-        self._plain_words = frozenset(read_json(model.folder / "lexicon" / "plain-words.json"))
+        self._lexicon = Lexicon.load(model.folder / "lexicon")
 
-    def rewrite(
-        self,
-        texts: Sequence[str],
-        source: str | None,
-        target: str,
-        strength: float,
-        changes: dict[str, Any],
-    ) -> list[Rewrite]:
-        """Return each text's rewrite in the style `target`, with its probability and status.
-
-        A rewrite is kept only if the classifier prefers it, so accuracy rises with strength.
-        `changes` replace transfer settings.
-        """
-        by_text = [self._attempts(text) for text in texts]
-        attempts = [attempt for group in by_text for attempt in group]
-        verdicts = self._judge([attempt.sentence.words for attempt in attempts], target)
+    def rewrite(self, texts: Sequence[str], request: Request) -> list[Outcome]:
+        """Return each text's rewrite. Bolder settings are tried on the sentences that need them."""
+        hidden = [hide(text, request.keep) for text in texts]
+        by_text = [self._attempts(one.text, request.protect) for one in hidden]
+        attempts = readable([attempt for group in by_text for attempt in group], self._lexicon)
+        verdicts = self._judge([attempt.sentence.words for attempt in attempts], request.target)
         for attempt, verdict in zip(attempts, verdicts, strict=True):
-            attempt.probability, attempt.has_style = verdict
-            # The user's word on the source style overrules the classifier's.
-            attempt.has_style = attempt.has_style if source is None else source == target
+            is_plain = self._lexicon.lacks_style(attempt.source, request.target)
+            attempt.take_verdict(verdict, is_plain, request)
+        before = list(map(mean_verdict, by_text))
 
-        for settings in self.model.declaration.settings_up_to(strength):
-            if waiting := [attempt for attempt in attempts if not attempt.has_style]:
-                rewriter = cast(WordRewriter, self.model.with_settings(settings | changes).rewriter)
+        for settings in self.model.declaration.settings_up_to(request.strength):
+            if waiting := [attempt for attempt in attempts if attempt.is_waiting]:
+                model = self.model.with_settings(settings | request.changes)
                 words = [attempt.sentence.words for attempt in waiting]
-                rewrites = rewriter.rewrite_words(words, source, target)
-                self._improve(waiting, rewrites, target, strength)
-        return [_assemble(text, group) for text, group in zip(texts, by_text, strict=True)]
+                rewrites = cast(WordRewriter, model.rewriter).rewrite_words(
+                    words, request.source, request.target
+                )
+                self._improve(waiting, rewrites, request)
+        reported = zip(texts, hidden, by_text, before, strict=True)
+        return [report(*one, request.strength) for one in reported]
 
-    def _attempts(self, text: str) -> list[_Attempt]:
-        pieces = [piece for tokens in split_sentences(text) for piece in _in_pieces(tokens)]
-        sentences = [Sentence.of(text, tokens, self._plain_words) for tokens in pieces]
-        return [_Attempt(one, _as_typed(one)) for one in sentences if _has_letter(one.words)]
+    def _attempts(self, text: str, guesses: bool) -> list[_Attempt]:
+        attempts = []
+        for whole in split_sentences(text):
+            for tokens in _in_pieces(join_masked_words(whole)):
+                start, end = tokens[0].start, tokens[-1].end
+                if _has_word(typed := text[start:end]):
+                    one = Sentence.of(text, tokens, self._lexicon if guesses else None)
+                    attempts.append(
+                        _Attempt(start, end, typed, typed, len(one.shown), sentence=one)
+                    )
+        return attempts
 
-    def _improve(
-        self, attempts: list[_Attempt], rewrites: list[Words], target: str, strength: float
-    ) -> None:
+    def _improve(self, attempts: list[_Attempt], rewrites: list[Words], request: Request) -> None:
         texts = [
             apply_edits(attempt.sentence, find_edits(attempt.sentence, words))
             for attempt, words in zip(attempts, rewrites, strict=True)
         ]
-        read = [Sentence.of(text, tokenize(text), ()).words for text in texts]
-        verdicts = self._judge(read, target)
+        read = [Sentence.of(text, join_masked_words(tokenize(text)), None).words for text in texts]
+        verdicts = self._judge(read, request.target)
         for attempt, text, words, verdict in zip(attempts, texts, read, verdicts, strict=True):
             changed = 1 - SequenceMatcher(None, attempt.sentence.words, words, False).ratio()
-            is_allowed = changed > 0 and (strength >= 0.5 or changed <= strength)
-            is_sound = _has_letter(words) and not is_loop(attempt.sentence.words, words)
-            if is_allowed and is_sound and verdict[0] > attempt.probability:
-                attempt.text, (attempt.probability, attempt.has_style) = text, verdict
+            is_enough = (
+                changed <= request.strength if request.strength < 0.5 else is_in_style(verdict)
+            )
+            is_better = changed > 0 and is_enough and verdict[0] > attempt.probabilities[0]
+            if is_better and _is_sound(attempt, text, words):
+                attempt.text, attempt.probabilities = text, verdict
+                attempt.has_style = is_in_style(verdict)
 
-    def _judge(self, sentences: list[Words], target: str) -> list[tuple[float, bool]]:
-        """For each sentence, the target style's probability, and whether it is the likeliest."""
-        scores, column = (
-            self._classifier.log_probabilities(sentences),
-            self._classifier.styles.index(target),
-        )
-        is_likeliest = (scores.argmax(-1) == column).tolist()
-        return list(zip(scores[:, column].exp().tolist(), is_likeliest, strict=True))
+    def _judge(self, sentences: list[Words], target: str) -> list[list[float]]:
+        """For each sentence, the probability of the target style, and then of each other."""
+        styles = self._classifier.styles
+        order = sorted(range(len(styles)), key=lambda place: styles[place] != target)
+        return list(self._classifier.log_probabilities(sentences)[:, order].exp().tolist())
 
 
 def _in_pieces(tokens: list[Token]) -> list[list[Token]]:
@@ -108,25 +103,12 @@ def _in_pieces(tokens: list[Token]) -> list[list[Token]]:
     return [tokens[start:end] for start, end in pairwise([0, *accumulate(map(len, parts))])]
 
 
-def _as_typed(sentence: Sentence) -> str:
-    return sentence.text[sentence.tokens[0].start : sentence.tokens[-1].end]
+def _has_word(text: str) -> bool:
+    return bool(WORD.search(STAND_IN.sub("", text)))
 
 
-def _has_letter(words: Words) -> bool:
-    return any(character.isalpha() for word in words for character in word)
-
-
-def _assemble(text: str, attempts: list[_Attempt]) -> Rewrite:
-    if not attempts:
-        return Rewrite(text, None, "not rewritten")
-    rewritten, end = "", 0
-    for attempt in attempts:
-        rewritten += text[end : attempt.sentence.tokens[0].start] + attempt.text
-        end = attempt.sentence.tokens[-1].end
-    rewritten += text[end:]
-    total = sum(attempt.probability * len(attempt.sentence.shown) for attempt in attempts)
-    probability = total / sum(len(attempt.sentence.shown) for attempt in attempts)
-    if rewritten != text:
-        return Rewrite(rewritten, probability, "rewritten")
-    had_style = all(attempt.has_style for attempt in attempts)
-    return Rewrite(text, probability, "already in that style" if had_style else "not rewritten")
+def _is_sound(attempt: _Attempt, text: str, words: Words) -> bool:
+    before = attempt.sentence.words
+    opens_with_ending = words[:1] != before[:1] and words[:1] in (["n't"], ["'s"], ["'t"])
+    is_broken = opens_with_ending or not _has_word(text) or is_loop(before, words)
+    return not is_broken and keeps_markup(attempt.source, text)

@@ -6,18 +6,25 @@ for all else, and its rewrite takes the piece's place.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from tst.methods.interface import Rewrite
+import regex
+
+from tst.methods.typed import Outcome, Part, Request, mean_verdict, put_back, readable, report
 from tst.methods.words import divide
 from tst.text.faults import kept_share
-from tst.text.placeholders import Masked, set_aside
+from tst.text.lexicon import Lexicon
+from tst.text.markup import Kind
+from tst.text.placeholders import Masked, hide, set_aside
 from tst.text.prose import WORD, detokenize
 from tst.text.sentences import split_sentences
 
 _CHARACTERS_PER_WORD = 12
+# Markup, brackets and quotes that stand only at a piece's ends are not shown. Smileys are.
+_EDGE = rf'{Kind.MARK}()"“”'
+_WRAPPED = regex.compile(rf"[{_EDGE}\s]*+(?P<core>[^{_EDGE}]*[^{_EDGE}\s:;=-])[{_EDGE}\s]*+")
 
 
 class PieceSize(NamedTuple):
@@ -25,6 +32,15 @@ class PieceSize(NamedTuple):
 
     sentences: int
     words: int
+
+
+class Verdict(NamedTuple):
+    """What a method makes of a piece's style."""
+
+    # That it has the target style. None when the method cannot tell.
+    probability: float | None
+    # It has no style at all.
+    is_neutral: bool = False
 
 
 class Choice(NamedTuple):
@@ -36,72 +52,76 @@ class Choice(NamedTuple):
 
 
 @dataclass
-class _Piece:
-    start: int
-    end: int
-    shown: Masked
-    choice: Choice
-    has_style: bool = False
+class _Piece(Part):
+    shown: Masked = field(kw_only=True)
 
-    @property
-    def is_rewritten(self) -> bool:
-        return self.choice.text != self.shown.text
+    def take(self, choice: Choice) -> None:
+        if choice.text != self.shown.text:
+            self.text, self.has_style = self.shown.restore(choice.text), True
+            self.probabilities = _as_verdict(choice.probability)
 
 
 class PieceRewriter(ABC):
     """The base of `prompted`, `paired` and `distilled`."""
 
     piece_size: PieceSize
+    # None if it is not known which language the method reads.
+    lexicon: Lexicon | None = None
 
     @abstractmethod
-    def judge(self, pieces: Sequence[str], target: str) -> Sequence[float | None]:
-        """Return the probability that each piece has the style `target`."""
+    def judge(self, pieces: Sequence[str], target: str) -> Sequence[Verdict]:
+        """Return how likely each piece is to have the style `target`."""
 
     @abstractmethod
-    def choose(self, pieces: Sequence[str], target: str) -> list[Choice]:
+    def choose(self, pieces: Sequence[str], target: str, keeps_names: bool) -> list[Choice]:
         """Return a rewrite of each piece that has none of `tst.text.faults`."""
 
     def transfer(self, texts: Sequence[str], source: str | None, target: str) -> list[str]:
         """Return each text with the best rewrite of every piece, sure of its style or not."""
-        by_text = [self._cut(text) for text in texts]
+        hidden = [hide(text) for text in texts]
+        by_text = [self._cut(one.text) for one in hidden]
         pieces = [piece for group in by_text for piece in group]
-        choices = self.choose([piece.shown.text for piece in pieces], target)
-        for piece, choice in zip(pieces, choices, strict=True):
-            piece.choice = choice
-        return [_join(text, group) for text, group in zip(texts, by_text, strict=True)]
+        for piece, choice in zip(pieces, self.choose(_shown(pieces), target, True), strict=True):
+            piece.take(choice)
+        return list(map(put_back, texts, hidden, by_text))
 
-    def rewrite(
-        self, texts: Sequence[str], source: str | None, target: str, strength: float
-    ) -> list[Rewrite]:
+    def rewrite(self, texts: Sequence[str], request: Request) -> list[Outcome]:
         """Return the rewrites that a user gets: only those that the method finds in the style.
 
-        Below a `strength` of 0.5, one that changes at most that share of the words is enough.
+        Below a strength of 0.5, one that changes at most that share of the words is enough.
         """
-        by_text = [self._cut(text) for text in texts]
-        pieces = [piece for group in by_text for piece in group]
-        verdicts = self.judge([piece.shown.text for piece in pieces], target)
-        for piece, probability in zip(pieces, verdicts, strict=True):
-            piece.choice = Choice(piece.shown.text, probability)
-            # The user's word on the source style overrules the method's.
-            piece.has_style = (probability or 0) > 0.5 if source is None else source == target
-        waiting = [piece for piece in pieces if not piece.has_style and strength > 0]
-        choices = self.choose([piece.shown.text for piece in waiting], target)
+        hidden = [hide(text, request.keep) for text in texts]
+        by_text = [self._cut(one.text) for one in hidden]
+        pieces = readable([piece for group in by_text for piece in group], self.lexicon)
+        verdicts = self.judge(_shown(pieces), request.target)
+        for piece, (chance, is_neutral) in zip(pieces, verdicts, strict=True):
+            is_plain = is_neutral or (self.lexicon or Lexicon()).lacks_style(
+                piece.source, request.target
+            )
+            piece.take_verdict(_as_verdict(chance), is_plain, request)
+        before = list(map(mean_verdict, by_text))
+
+        waiting = [piece for piece in pieces if piece.is_waiting and request.strength > 0]
+        choices = self.choose(_shown(waiting), request.target, request.protect)
         for piece, choice in zip(waiting, choices, strict=True):
-            if strength < 0.5:
-                is_kept = 1 - kept_share(piece.shown.text, choice.text) <= strength
+            if request.strength < 0.5:
+                is_kept = 1 - kept_share(piece.shown.text, choice.text) <= request.strength
             else:
                 is_kept = choice.probability is None or choice.probability > 0.5
-            if is_kept and choice.text != piece.shown.text:
-                piece.choice, piece.has_style = choice, True
-        return [_report(text, group) for text, group in zip(texts, by_text, strict=True)]
+            if is_kept:
+                piece.take(choice)
+        reported = zip(texts, hidden, by_text, before, strict=True)
+        return [report(*one, request.strength) for one in reported]
 
     def _cut(self, text: str) -> list[_Piece]:
         pieces = []
         for start, end in _spans(text, self.piece_size):
-            masked = set_aside(text[start:end])
+            if wrapped := _WRAPPED.fullmatch(text, start, end):
+                start, end = wrapped.span("core")
+            masked = set_aside(typed := text[start:end])
             if len(masked.text) <= _CHARACTERS_PER_WORD * self.piece_size.words:
                 shown = masked._replace(text=detokenize(masked.text))
-                pieces.append(_Piece(start, end, shown, Choice(shown.text, None)))
+                pieces.append(_Piece(start, end, typed, typed, len(shown.text), shown=shown))
         return [piece for piece in pieces if WORD.search(piece.shown.text)]
 
 
@@ -121,23 +141,9 @@ def _spans(text: str, size: PieceSize) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def _join(text: str, pieces: list[_Piece]) -> str:
-    parts, end = [], 0
-    for piece in pieces:
-        if piece.is_rewritten:
-            parts += [text[end : piece.start], piece.shown.restore(piece.choice.text)]
-            end = piece.end
-    return "".join(parts) + text[end:]
+def _shown(pieces: Sequence[_Piece]) -> list[str]:
+    return [piece.shown.text for piece in pieces]
 
 
-def _report(text: str, pieces: list[_Piece]) -> Rewrite:
-    """The probability is the mean of the pieces', by their length."""
-    judged = [
-        (len(one.shown.text), p) for one in pieces if (p := one.choice.probability) is not None
-    ]
-    total = sum(length for length, _ in judged)
-    probability = sum(length * p for length, p in judged) / total if total else None
-    if any(piece.is_rewritten for piece in pieces):
-        return Rewrite(_join(text, pieces), probability, "rewritten")
-    had_style = pieces and all(piece.has_style for piece in pieces)
-    return Rewrite(text, probability, "already in that style" if had_style else "not rewritten")
+def _as_verdict(probability: float | None) -> list[float]:
+    return [] if probability is None else [probability]

@@ -32,6 +32,16 @@ def remembered(
 ) -> list[T]:
     """Return one result per key, computed only if new. `owner` is all else that they depend on."""
     path = cache_folder() / folder / f"{digest_value(owner)[:24]}.sqlite"
+    return remembered_in(path, keys, compute, "Delete it, or set TST_CACHE to another folder.")
+
+
+def remembered_in(
+    path: Path,
+    keys: Sequence[str],
+    compute: Callable[[list[str]], Sequence[T]],
+    advice: str = "Check the disk, or delete that file.",
+) -> list[T]:
+    """Return one result per key, computed only if the file at `path` lacks it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=60)) as store:
@@ -51,7 +61,5 @@ def remembered(
                 with store:
                     store.executemany("insert or replace into results values (?, ?)", rows)
     except (OSError, sqlite3.Error) as error:
-        raise TstError(
-            f"Cannot use the cache {path}: {error}. Delete it, or set TST_CACHE to another folder."
-        ) from error
+        raise TstError(f"Cannot use the cache {path}: {error}. {advice}") from error
     return [known[key] for key in keys]

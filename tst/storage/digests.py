@@ -8,6 +8,7 @@ from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import Any
 
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 ROOT = Path(__file__).parents[2]
 # Code that shapes no result, so that editing it runs nothing again. What `tst/workflow` decides
 # reaches a stage through its settings file.
@@ -35,8 +36,13 @@ def digest_file(path: Path) -> str:
 
 def digest_files_in(folder: Path) -> dict[str, str]:
     """Return each file's SHA-256, by its path inside `folder`."""
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): digest_file(path) for path in paths}
+    return {path.relative_to(folder).as_posix(): digest_file(path) for path in files_in(folder)}
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Return the files at any depth of `folder`, but for those that file managers leave there."""
+    paths = (path for path in folder.rglob("*") if path.name not in _LITTER)
+    return sorted(path for path in paths if path.is_file() and not path.name.startswith("._"))
 
 
 def digest_folder(folder: Path) -> str:

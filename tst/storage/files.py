@@ -5,6 +5,7 @@ import glob
 import json
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,15 +52,24 @@ def _explaining_faults(path: Path) -> Iterator[None]:
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
-    """Yield a path to write, which replaces `path` if the block succeeds."""
-    partial = _beside(path, "partial")
+    """Yield a path to write, which replaces `path` if the block succeeds.
+
+    A symbolic link is written through, and a file that is replaced hands on its permissions.
+    """
     with _explaining_faults(path):
+        path = path.resolve()
+        partial = _beside(path, "partial")
         path.parent.mkdir(parents=True, exist_ok=True)
         _clear_after_kills(path)
+        mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
         try:
+            if mode is not None:
+                partial.touch(0o600)
             yield partial
             with partial.open("rb+") as written:
                 os.fsync(written.fileno())
+            if mode is not None:
+                partial.chmod(mode)
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)

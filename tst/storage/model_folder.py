@@ -6,8 +6,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from tst.errors import TstError
-from tst.storage.digests import digest_file, digest_files_in
+from tst.storage.digests import digest_file, digest_files_in, files_in
 from tst.storage.files import atomic_folder, read_json, write_json
 
 MANIFEST = "model.json"
@@ -32,6 +34,9 @@ class Manifest:
         return list(self.details.get("targets", self.styles))
 
 
+_MANIFESTS, _FILES = TypeAdapter(Manifest), TypeAdapter(dict[str, str])
+
+
 @contextmanager
 def write_model(folder: Path, manifest: Manifest) -> Iterator[Path]:
     """Yield a folder for the model's files. The block may still change `manifest`."""
@@ -52,16 +57,23 @@ def read_model(folder: Path, kind: str | None = None) -> Manifest:
                 f"{folder} has model format {content['format_version']}, and this version of tst "
                 f"reads up to {FORMAT_VERSION}. Upgrade tst."
             )
-        manifest = Manifest(**{name: content[name] for name in Manifest.__dataclass_fields__})
-        files = dict(content["files"])
-    except (KeyError, TypeError, ValueError) as error:
-        raise TstError(f"{folder / MANIFEST} is damaged ({error!r}). Copy it again.") from error
+        manifest = _MANIFESTS.validate_python(content)
+        files = _FILES.validate_python(content["files"])
+    except (KeyError, TypeError, ValidationError) as error:
+        fault = error.errors()[0]["loc"] if isinstance(error, ValidationError) else error.args
+        raise _damaged(folder, f"at {'.'.join(map(str, fault))}") from error
+    if outside := [name for name in files if Path(name).anchor or ".." in Path(name).parts]:
+        raise _damaged(folder, f"where it lists {outside[0]}, which is outside the folder")
     if kind is not None and manifest.kind != kind:
         raise TstError(f"{folder} holds a {manifest.kind} model, not a {kind} model.")
     for name, digest in files.items():
         if not (folder / name).is_file() or digest_file(folder / name) != digest:
             raise TstError(f"{folder / name} is missing or damaged. Copy or train the model again.")
     return manifest
+
+
+def _damaged(folder: Path, where: str) -> TstError:
+    return TstError(f"{folder / MANIFEST} is damaged {where}. Copy or train the model again.")
 
 
 def _read_own_manifest(folder: Path) -> dict[str, Any]:
@@ -78,6 +90,6 @@ def check_replaceable(folder: Path) -> None:
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     own = {MANIFEST, *_read_own_manifest(folder).get("files", ())}
-    for path in folder.rglob("*"):
-        if path.is_file() and path.relative_to(folder).as_posix() not in own:
+    for path in files_in(folder):
+        if path.relative_to(folder).as_posix() not in own:
             raise TstError(f"{path} is not part of the model there, and would be lost. Move it.")

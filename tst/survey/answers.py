@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from tst.errors import TstError
 from tst.survey.keys import ITEM
 from tst.tables.table import fold, open_table
+from tst.tables.user_file import FileOptions
 
 A = TypeVar("A", bound=str)
 
@@ -28,17 +29,19 @@ class Form(Generic[A]):
 
 
 def read_answers(
-    sheets: Sequence[Path], items: Collection[str], form: Form[A]
+    sheets: Sequence[Path], items: Collection[str], form: Form[A], options: FileOptions
 ) -> list[dict[tuple[str, str], A]]:
     """Return each sheet's answers, by item and column. `items` are those of the key."""
     if len({path.resolve() for path in sheets}) < len(sheets):
         raise TstError("A sheet is listed twice, which would count its rater twice.")
-    return [_read_sheet(path, items, form) for path in sheets]
+    return [_read_sheet(path, items, form, options) for path in sheets]
 
 
-def _read_sheet(path: Path, items: Collection[str], form: Form[A]) -> dict[tuple[str, str], A]:
+def _read_sheet(
+    path: Path, items: Collection[str], form: Form[A], options: FileOptions
+) -> dict[tuple[str, str], A]:
     answers, seen = {}, set()
-    with open_table(path, [ITEM, *form.columns]) as table:
+    with open_table(path, [ITEM, *form.columns], options) as table:
         places = [table.place_of(name) for name in (ITEM, *form.columns)]
         for number, cells, _ in table.rows:
             item, *given = (fold(cells[place]) for place in places)

@@ -10,6 +10,7 @@ from tst.survey.rating_sheet import LABEL, LABELS
 from tst.survey.readings import Difference, Label, Readers, SystemTally, Tally
 from tst.survey.shares import estimate
 from tst.survey.tally import agreement
+from tst.tables.user_file import NO_OPTIONS, FileOptions
 
 # One system's labels, by direction and line. There is one for each sheet, or None.
 Labelled = dict[tuple[str, int], list[Label | None]]
@@ -17,9 +18,14 @@ Labelled = dict[tuple[str, int], list[Label | None]]
 _FORM = Form[Label]([LABEL], {label: label for label in LABELS})
 
 
-def tally_ratings(sheets: Sequence[Path], key: RatingKey, readers: Readers = "not stated") -> Tally:
+def tally_ratings(
+    sheets: Sequence[Path],
+    key: RatingKey,
+    readers: Readers = "not stated",
+    options: FileOptions = NO_OPTIONS,
+) -> Tally:
     """Return the tally of filled `sheets`, one for each reader."""
-    answers = read_answers(sheets, key.items, _FORM)
+    answers = read_answers(sheets, key.items, _FORM, options)
     by_item = {item: [sheet.get((item, LABEL)) for sheet in answers] for item in key.items}
     by_system: dict[str, Labelled] = {name: {} for name in key.systems}
     for item, origin in sorted(key.items.items(), key=lambda one: (one[1].direction, one[1].line)):

@@ -9,12 +9,15 @@ from tst.errors import TstError
 from tst.survey.answers import Form, read_answers
 from tst.survey.keys import ComparisonKey, read_key
 from tst.survey.sheet import QUESTIONS
+from tst.tables.user_file import NO_OPTIONS, FileOptions
 
 NEITHER = "neither"
 _FORM = Form(QUESTIONS, {"a": "A", "b": "B"} | dict.fromkeys([NEITHER, "n", "none"], NEITHER))
 
 
-def tally(sheets: Sequence[Path], key_file: Path) -> dict[str, dict[str, Any]]:
+def tally(
+    sheets: Sequence[Path], key_file: Path, options: FileOptions = NO_OPTIONS
+) -> dict[str, dict[str, Any]]:
     """Return, by question, the per cent of answers for each system and for neither.
 
     With them come the numbers of answers given and missing, and the raters' `agreement`.
@@ -22,7 +25,7 @@ def tally(sheets: Sequence[Path], key_file: Path) -> dict[str, dict[str, Any]]:
     key = read_key(key_file)
     if not isinstance(key, ComparisonKey):
         raise TstError(f"{key_file} is not the key to an A/B sheet.")
-    raters = read_answers(sheets, key.items, _FORM)
+    raters = read_answers(sheets, key.items, _FORM, options)
     table = {}
     for question in QUESTIONS:
         by_item = [

@@ -5,13 +5,21 @@ from collections.abc import Iterable
 from tst.errors import TstError
 
 MAX_TEXT_CHARACTERS = 100_000
+MAX_ROW_CHARACTERS = 10_000_000
 MAX_FILE_BYTES = 4 * 10**9
+# These are read whole, and take many times their size in memory.
+MAX_JSON_CHARACTERS = 10**8
+MAX_WORKBOOK_CELLS = 5 * 10**7
 
 
 def check_text_length(text: str, place: str) -> None:
     """Refuse a text that is too long. `place` names it in the message."""
     if len(text) > MAX_TEXT_CHARACTERS:
-        raise TstError(f"{place} is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters.")
+        raise too_long(place, MAX_TEXT_CHARACTERS)
+
+
+def too_long(place: str, limit: int) -> TstError:
+    return TstError(f"{place} is longer than the limit of {limit:,} characters.")
 
 
 def check_texts(texts: Iterable[object]) -> None:

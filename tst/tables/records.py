@@ -1,162 +1,150 @@
-"""Reads the records of a CSV, TSV, JSON Lines or xlsx file, numbered and as text."""
+"""Defines a table's row, and reads those of JSON, JSON Lines and Parquet files."""
 
-import csv
 import json
-import warnings
-import zipfile
+import math
+import unicodedata
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from pathlib import Path
-from typing import Any, NamedTuple, TextIO
-from xml.etree.ElementTree import ParseError
+from typing import Any, NamedTuple
 
 from tst.errors import TstError
-from tst.tables.decoding import open_text
-from tst.tables.limits import check_file_size
-
-JSON_LINES, WORKBOOKS = (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
-_UNREADABLE = (".xls", ".ods", ".numbers", ".parquet")
-TABLES = (".csv", ".tsv", *JSON_LINES, *WORKBOOKS, *_UNREADABLE)
-_DELIMITERS = "\t;,|"
-_SAMPLED_RECORDS = 200
-_MAX_CELL_CHARACTERS = 10_000_000
+from tst.tables.limits import MAX_JSON_CHARACTERS, MAX_ROW_CHARACTERS, check_file_size, too_long
+from tst.tables.user_file import UserFile
 
 
 class Record(NamedTuple):
     """One row of a file, with its cells as text."""
 
-    # The line that it starts on, or a spreadsheet's row.
+    # The line that it starts on, or its row.
     number: int
     cells: list[str]
-    # With their types: a JSON object, or a spreadsheet's row.
-    values: Any = None
+    # With their types, if the format has any: by key, or by place in a workbook.
+    values: dict[str, Any] | tuple[Any, ...] | None = None
 
 
-def read_records(path: Path) -> Generator[Record, None, None]:
-    """Yield every row of a file, header included, in the format that its suffix names.
-
-    For JSON Lines, the first record lists the keys of all the objects.
-    """
-    suffix = path.suffix.lower()
-    if suffix in _UNREADABLE:
-        raise TstError(f"Cannot read {suffix} files such as {path}. Save it as CSV or xlsx.")
-    if suffix in WORKBOOKS:
-        yield from _read_workbook(path)
-        return
-    with open_text(path) as file:
-        is_json = suffix in JSON_LINES
-        yield from _read_json_lines(file, path) if is_json else _read_delimited(file, path)
+# Yields all the rows of a file, afresh at each call.
+Reader = Callable[[], Iterable[Record]]
 
 
-def delimiter_of(path: Path) -> str:
-    """Return the character that separates the cells of a CSV or TSV file."""
-    with open_text(path) as file:
-        return _find_delimiter(file, path)[0]
+class Structure(str):
+    """A cell that holds an object or a list, written as JSON."""
 
 
-def _find_delimiter(file: TextIO, path: Path) -> tuple[str, bool]:
-    """The delimiter, and whether the first line names it, as Excel's `sep=;` does."""
-    csv.field_size_limit(_MAX_CELL_CHARACTERS)
-    first = file.readline(10).rstrip("\r\n")
-    if first.startswith("sep=") and len(first) == 5:
-        return first[-1], True
-    fits = {delimiter: _fit(file, delimiter) for delimiter in _DELIMITERS}
-    usual = "\t" if path.suffix.lower() == ".tsv" else ","
-    return max(fits, key=fits.__getitem__) if max(fits.values()) else usual, False
-
-
-def _read_delimited(file: TextIO, path: Path) -> Iterator[Record]:
-    delimiter, is_named = _find_delimiter(file, path)
-    is_quoted = delimiter != "\t" or _has_sound_quotes(file)
-    file.seek(0)
-    reader, start = (
-        csv.reader(file, delimiter=delimiter, quotechar='"' if is_quoted else None, strict=True),
-        1,
-    )
-    try:
-        for cells in reader:
-            if not (is_named and start == 1):
-                yield Record(start, cells)
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise TstError(
-            f"Line {start} of {path} has a stray or unclosed quote ({error})."
-        ) from error
-
-
-def _fit(file: TextIO, delimiter: str) -> int:
-    """How many of the first records it splits into one same number of cells, if half or more."""
-    file.seek(0)
-    try:
-        sample = islice(csv.reader(file, delimiter=delimiter), _SAMPLED_RECORDS)
-        widths = Counter(len(cells) for cells in sample if cells)
-    except csv.Error:
-        return 0
-    alike = max((count for width, count in widths.items() if width > 1), default=0)
-    return alike if alike >= widths[1] else 0
-
-
-def _has_sound_quotes(file: TextIO) -> bool:
-    """Spreadsheets quote the cells of a TSV file, and most programs do not."""
-    file.seek(0)
-    try:
-        for _ in csv.reader(file, delimiter="\t", strict=True):
-            pass
-    except csv.Error:
-        return False
-    return True
-
-
-def _read_json_lines(file: TextIO, path: Path) -> Iterator[Record]:
-    keys = list({key: None for _, fields in _read_objects(file, path) for key in fields})
-    yield Record(0, keys)
-    for number, fields in _read_objects(file, path):
-        yield Record(number, [_as_text(fields.get(key)) for key in keys], fields)
-
-
-def _read_objects(file: TextIO, path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    file.seek(0)
-    for number, line in enumerate(file, start=1):
-        try:
-            fields = json.loads(line) if line.strip() else {}
-        except (ValueError, RecursionError):
-            fields = None
-        if not isinstance(fields, dict):
-            raise TstError(f"Line {number} of {path} is not one JSON object.")
-        yield number, fields
-
-
-def _read_workbook(path: Path) -> Iterator[Record]:
-    """Read only the first sheet that holds anything."""
-    import openpyxl
-
-    try:
-        with path.open("rb") as file:
-            with zipfile.ZipFile(file) as zipped:
-                check_file_size(sum(part.file_size for part in zipped.infolist()), path)
-            with warnings.catch_warnings():
-                # About styles and extensions, which are not read.
-                warnings.simplefilter("ignore")
-                book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                # Some programs record a wrong size, which would cut rows off.
-                sheet.reset_dimensions()
-            filled = [sheet for sheet in book.worksheets if any(map(any, sheet.values))]
-            if len(filled) > 1:
-                message = f"{path} has {len(filled)} sheets. Only {filled[0].title!r} is read."
-                warnings.warn(message, stacklevel=1)
-            for number, values in enumerate(filled[0].values if filled else (), start=1):
-                yield Record(number, [_as_text(value) for value in values], tuple(values))
-    except OSError as error:
-        raise TstError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (zipfile.BadZipFile, KeyError, ParseError) as error:
-        raise TstError(f"{path} is damaged, or is not an xlsx workbook.") from error
-
-
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """Return a typed value as a cell. One that is missing is empty."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return "" if value is None else str(value)
+        return Structure(json.dumps(value, ensure_ascii=False, default=str))
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def fold(name: str) -> str:
+    """Return a name or label in a form that matches whatever its case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
+
+
+def is_one_document(file: UserFile) -> bool:
+    """Tell whether a JSON file is one array or object, and not an object on each line."""
+    early = list(islice(filter(str.strip, file.lines(MAX_JSON_CHARACTERS)), 2))
+    try:
+        first = json.loads(early[0]) if early else {}
+    except (ValueError, RecursionError):
+        return file.suffix == ".json" or early[0].lstrip().startswith("[")
+    return len(early) == 1 and _rows_in(first) is not None
+
+
+def json_reader(file: UserFile) -> Reader:
+    """Return what yields the keys of all the objects as a header, and then the objects."""
+    document = _read_document(file) if is_one_document(file) else None
+    keys = list({key: None for _, fields in document or _read_lines(file) for key in fields})
+    return lambda: _as_records(keys, document or _read_lines(file))
+
+
+def read_parquet_records(file: UserFile) -> Iterator[Record]:
+    """Yield the columns' names as a header, and then the rows."""
+    import pyarrow.parquet
+
+    with file.open() as content:
+        try:
+            table = pyarrow.parquet.ParquetFile(content)
+            groups = list(map(table.metadata.row_group, range(table.num_row_groups)))
+            check_file_size(sum(group.total_byte_size for group in groups), file.name)
+            if any(one.total_byte_size > MAX_ROW_CHARACTERS * one.num_rows > 0 for one in groups):
+                raise too_long(f"A row of {file.name}", MAX_ROW_CHARACTERS)
+            names = list(_unique((name, None) for name in table.schema_arrow.names))
+            rows = (row for batch in table.iter_batches(256) for row in batch.to_pylist())
+            yield from _as_records(names, enumerate(rows, start=1))
+        except (pyarrow.ArrowException, OSError, ValueError) as error:
+            raise TstError(f"{file.name} is damaged, or is not Parquet: {error}") from error
+
+
+def _as_records(keys: list[str], rows: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[Record]:
+    yield Record(0, keys, {})
+    for number, fields in rows:
+        yield Record(number, [as_text(fields.get(key)) for key in keys], fields)
+
+
+def _read_lines(file: UserFile) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(file.lines(), start=1):
+        fault = f"Line {number} of {file.name} is not one JSON object"
+        fields = _parse(line, fault) if line.strip() else {}
+        if not isinstance(fields, dict):
+            raise TstError(f"{fault}.")
+        yield number, fields
+
+
+def _read_document(file: UserFile) -> list[tuple[int, dict[str, Any]]]:
+    lines, size = [], 0
+    for line in file.lines(MAX_JSON_CHARACTERS):
+        if (size := size + len(line)) > MAX_JSON_CHARACTERS:
+            raise TstError(f"{too_long(file.name, MAX_JSON_CHARACTERS)} Save it as JSON Lines.")
+        lines.append(line)
+    content = _parse("".join(lines), f"{file.name} is not valid JSON")
+    rows = _rows_in(content)
+    rows = [content] if rows is None else rows
+    if not rows:
+        raise TstError(f"{file.name} is empty.")
+    for number, fields in enumerate(rows, start=1):
+        if not isinstance(fields, dict):
+            raise TstError(f"Item {number} of {file.name} is not a JSON object.")
+    return list(enumerate(rows, start=1))
+
+
+def _rows_in(content: Any) -> list[Any] | None:
+    """The rows of an array, of `{"data": [...]}`, or of a table as pandas saves it by column."""
+    if isinstance(content, list):
+        return [{"text": row} if isinstance(row, str) else row for row in content]
+    if not isinstance(content, dict) or not content:
+        return None
+    first, *others = values = list(content.values())
+    if not others and isinstance(first, list) and all(isinstance(row, dict) for row in first):
+        return first
+    is_by_key = all(isinstance(one, dict) and one.keys() == first.keys() for one in values)
+    if is_by_key or all(isinstance(one, list) and len(one) == len(first) for one in values):
+        import pandas as pd
+
+        orient = "index" if is_by_key and all(map(str.isdigit, content)) else "columns"
+        frame = pd.DataFrame.from_dict(content, orient, dtype=object)
+        # Rows that are merely counted need no column for that.
+        is_counted = list(map(str, frame.index)) == list(map(str, range(len(frame))))
+        named = frame if is_counted else frame.reset_index(allow_duplicates=True)
+        return list(named.to_dict("records"))
+    return None
+
+
+def _parse(text: str, fault: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_unique)
+    except (ValueError, RecursionError) as error:
+        raise TstError(f"{fault}: {error}.") from error
+
+
+def _unique(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(listed := list(pairs))
+    if len(fields) < len(listed):
+        raise ValueError(f"it has {Counter(key for key, _ in listed).most_common(1)[0][0]!r} twice")
+    return fields

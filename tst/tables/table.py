@@ -2,18 +2,28 @@
 
 import csv
 import logging
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from itertools import chain, islice
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from tst.errors import TstError
 from tst.storage.files import atomic_file
-from tst.tables.records import Record, read_records
+from tst.tables.delimited import delimited_reader
+from tst.tables.limits import check_text_length
+from tst.tables.records import Reader, Record, Structure, json_reader, read_parquet_records
+from tst.tables.records import fold as fold
+from tst.tables.user_file import NO_OPTIONS, FileOptions, UserFile, open_user_file
+from tst.tables.workbooks import read_workbook_records
 
-_HEADER_WITHIN = 20
+JSON, WORKBOOKS, PARQUET = (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm"), ".parquet"
+# In these, every value has its column's name with it.
+KEYED = (*JSON, PARQUET)
+_UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers", ".feather", ".arrow", ".zip", ".bz2", ".xz")
+TABLES = (".csv", ".tsv", *JSON, *WORKBOOKS, PARQUET, *_UNREADABLE)
+_HEADER_WITHIN, _COLUMNS_LISTED = 20, 20
 _log = logging.getLogger(__name__)
 
 
@@ -21,65 +31,115 @@ _log = logging.getLogger(__name__)
 class Table:
     """A user's open table: its header, and the rows above and below it."""
 
-    path: Path
+    file: UserFile
     # The rows above the header.
     title: list[Record]
     header: list[str]
-    # Read once, and each as wide as the header.
-    rows: Iterator[Record]
+    records: Reader
+    # The place among those of the first below the header.
+    first_row: int
+    # None if the format has types.
+    delimiter: str | None
+
+    @property
+    def rows(self) -> Iterator[Record]:
+        """The rows below the header, each as wide as it is."""
+        width = len(self.header)
+        for number, cells, values in islice(self.records(), self.first_row, None):
+            if any(cell.strip() for cell in cells[width:]):
+                raise TstError(
+                    f"Row {number} of {self.file.name} has {len(cells)} cells under {width} "
+                    "headings. Put quotes round any text that holds the delimiter."
+                )
+            yield Record(number, cells[:width] + [""] * (width - len(cells)), values)
+
+    @property
+    def has_header(self) -> bool:
+        return self.first_row > 0
+
+    def without_header(self) -> "Table":
+        """Return this table with all its rows as data, and columns that are only numbered."""
+        numbered = [f"column {place}" for place in range(1, len(self.header) + 1)]
+        return replace(self, title=[], header=numbered, first_row=0)
+
+    def text_in(self, row: Record, place: int) -> str:
+        """Return the cell of `row` at `place`, if it can be a text."""
+        cell, where = row.cells[place], f"Row {row.number} of {self.file.name}"
+        if isinstance(cell, Structure):
+            raise TstError(
+                f"{where} has nested JSON under {self.header[place]!r}, not text. Flatten it."
+            )
+        check_text_length(cell, where)
+        return cell
 
     def place_of(self, column: str) -> int:
         """Return the index of the one column with this name, whatever its case and spacing."""
         places = [i for i, name in enumerate(self.header) if fold(name) == fold(column)]
         if len(places) != 1:
             count = "more than one" if places else "no"
-            raise TstError(f"{self.path} has {count} column {column!r}. {self.list_columns()}")
+            raise TstError(f"{self.file.name} has {count} column {column!r}. {self.list_columns()}")
         return places[0]
 
     def list_columns(self) -> str:
         """Return a sentence that names the columns, for an error message."""
-        return f"Its columns are: {', '.join(repr(name[:40]) for name in self.header)}."
+        listed = ", ".join(repr(name[:40]) for name in self.header[:_COLUMNS_LISTED])
+        more = len(self.header) - _COLUMNS_LISTED
+        return f"Its columns are: {listed}{f', and {more:,} more' if more > 0 else ''}."
 
 
 @contextmanager
-def open_table(path: Path, likely_names: Collection[str]) -> Iterator[Table]:
-    """Open a file as a `Table`, whose rows can be read until the block ends.
+def open_table(
+    path: Path, likely_names: Collection[str], options: FileOptions = NO_OPTIONS
+) -> Iterator[Table]:
+    """Open a file as a `Table`, whose rows can be read until the block ends."""
+    with open_user_file(path, options) as file:
+        yield read_table(file, likely_names)
+
+
+def read_table(file: UserFile, likely_names: Collection[str]) -> Table:
+    """Return the table in `file`, in the format that its suffix names.
 
     The header is the early row with the most `likely_names`, or the first that is no title.
     """
-    with closing(read_records(path)) as records:
-        early = list(islice(records, _HEADER_WITHIN))
-        names = {fold(name) for name in likely_names}
-
-        filled = [[fold(cell) for cell in record.cells if cell.strip()] for record in early]
-        if not any(filled):
-            raise TstError(f"{path} is empty.")
-        # A title may have two cells, but no data row may be taken for the header.
-        wide = [place for place, cells in enumerate(filled) if len(cells) > 1]
-        place = max(
-            range(wide[1] + 1 if len(wide) > 1 else len(early)),
-            key=lambda i: (len(names.intersection(filled[i])), min(2, len(filled[i]))),
-        )
-        if any(filled[:place]):
-            _log.info(f"The header of {path} is row {early[place].number}.")
-        header = early[place].cells
-        rows = _widen(chain(early[place + 1 :], records), len(header), path)
-        yield Table(path, early[:place], header, rows)
-
-
-def _widen(records: Iterable[Record], width: int, path: Path) -> Iterator[Record]:
-    for number, cells, values in records:
-        if any(cell.strip() for cell in cells[width:]):
-            raise TstError(
-                f"Row {number} of {path} has {len(cells)} cells under {width} headings. "
-                "Put quotes round any text that holds the delimiter."
-            )
-        yield Record(number, cells[:width] + [""] * (width - len(cells)), values)
+    names, delimiter, width = {fold(name) for name in likely_names}, None, 0
+    check_sheet(file)
+    records: Reader
+    if file.suffix in _UNREADABLE:
+        raise TstError(f"Cannot read {file.suffix} files such as {file.name}. Save it as CSV.")
+    if file.suffix in WORKBOOKS:
+        sheet = read_workbook_records(file, names)
+        # A column needs no heading here, since no delimiter can have gone astray.
+        records, width = sheet.__iter__, max((len(one.cells) for one in sheet), default=0)
+    elif file.suffix == PARQUET:
+        records = partial(read_parquet_records, file)
+    elif file.suffix in JSON:
+        records = json_reader(file)
+    else:
+        delimiter, records = delimited_reader(file, names)
+    early = list(islice(records(), _HEADER_WITHIN))
+    filled = [[fold(cell) for cell in record.cells if cell.strip()] for record in early]
+    if not any(filled):
+        raise TstError(f"{file.name} is empty.")
+    place = 0 if file.suffix in KEYED else _place_of_header(filled, names)
+    if any(filled[:place]):
+        _log.info(f"The header of {file.name} is row {early[place].number}.")
+    header = early[place].cells + [""] * (width - len(early[place].cells))
+    return Table(file, early[:place], header, records, place + 1, delimiter)
 
 
-def fold(name: str) -> str:
-    """Return a name or label in a form that matches whatever its case, spacing and Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
+def check_sheet(file: UserFile) -> None:
+    """Refuse `--sheet` for a file that has no sheets."""
+    if file.options.sheet and not (file.suffix in WORKBOOKS or file.options.are_shared):
+        raise TstError(f"--sheet is for workbooks, and {file.name} is none.")
+
+
+def _place_of_header(filled: list[list[str]], names: set[str]) -> int:
+    """A title may have two cells, but no data row may be taken for the header."""
+    wide = [place for place, cells in enumerate(filled) if len(cells) > 1]
+    return max(
+        range(wide[1] + 1 if len(wide) > 1 else len(filled)),
+        key=lambda i: (len(names.intersection(filled[i])), min(2, len(filled[i]))),
+    )
 
 
 def as_inert_cell(text: str) -> str:
@@ -94,5 +154,5 @@ def from_inert_cell(cell: str) -> str:
 
 def write_sheet(path: Path, rows: Iterable[Sequence[str]]) -> None:
     """Write `rows` as CSV, with the byte order mark that Excel needs to read UTF-8."""
-    with atomic_file(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
+    with atomic_file(path) as written, written.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows(rows)

@@ -1,12 +1,34 @@
-"""Writes a user's table with columns added, a row at a time, as CSV, TSV, JSON Lines or xlsx."""
+"""Writes a user's table with columns added, in the format that the output's name asks for."""
 
 import csv
+import gzip
+import io
 import json
-from collections.abc import Iterable, Sequence
-from typing import IO, Any, NamedTuple
+import logging
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain, count
+from pathlib import Path
+from typing import IO, Any, NamedTuple, cast
 
-from tst.tables.records import Record
-from tst.tables.table import Table, as_inert_cell
+from tst.errors import TstError
+from tst.storage.files import atomic_file
+from tst.tables.records import Record, Structure, is_one_document
+from tst.tables.table import JSON, KEYED, PARQUET, TABLES, WORKBOOKS, Table, as_inert_cell
+from tst.tables.user_file import suffix_of
+
+_NEVER_WRITTEN = (
+    ".xls .xlsb .ods .numbers .feather .arrow .orc .avro .pkl .pickle .h5 .hdf5 .db .sqlite .dta "
+    ".sav .zip .bz2 .xz .zst .7z .tar .tgz .doc .docx .odt .rtf .pdf"
+)
+_NOT_FOR_TABLES = (".html", ".htm", ".xml", ".yaml", ".yml", ".md")
+# Excel's limits.
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
+# What XML cannot hold, and what would be read as the format's own escape for that.
+_TO_ESCAPE = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
+_log = logging.getLogger(__name__)
 
 
 class Extended(NamedTuple):
@@ -16,53 +38,191 @@ class Extended(NamedTuple):
     added: Sequence[str | float | None]
 
 
-def write_delimited(
+def check_format(out: Path, is_table: bool) -> None:
+    """Refuse an output whose name promises a format that would not be written."""
+    suffix = suffix_of(out)
+    if suffix in _NEVER_WRITTEN.split() or suffix in (_NOT_FOR_TABLES if is_table else ()):
+        known = ".csv, .tsv, .json, .jsonl, .xlsx or .parquet" if is_table else ".txt"
+        raise TstError(f"Cannot write {suffix} files such as {out}. Use {known}.")
+    if not is_table and suffix in TABLES:
+        raise TstError(f"Plain lines are written as plain lines, not as {suffix}. Use .txt.")
+
+
+def check_fits(table: Table, added: int, out: Path | None) -> None:
+    """Refuse a table that the format of `out` cannot hold whole."""
+    if not out or suffix_of(out) not in WORKBOOKS:
+        return
+    if len(table.header) + added > _MOST_COLUMNS:
+        raise TstError(f"A workbook holds at most {_MOST_COLUMNS:,} columns. Use .csv.")
+    for place, record in enumerate(table.records(), start=1):
+        if place > _MOST_ROWS:
+            raise TstError(f"A workbook holds at most {_MOST_ROWS:,} rows. Use .csv.")
+        for cell in record.cells:
+            _escaped(cell, record.number)
+
+
+def write_table(table: Table, names: list[str], rows: Iterable[Extended], out: Path | None) -> None:
+    """Write `rows`, whose added cells are called `names`. None is standard output."""
+    own = table.file.suffix
+    kind = suffix_of(out) if out else own if own in JSON else ".tsv" if own == ".tsv" else ".csv"
+    if kind in KEYED and any(any(record.cells) for record in table.title):
+        _log.warning(
+            f"A {kind} file has no place for the rows above the header. They are left out."
+        )
+    if out and kind in (*WORKBOOKS, PARQUET):
+        with _binary_output(out) as file:
+            (_write_parquet if kind == PARQUET else _write_workbook)(file, table, names, rows)
+    elif kind in JSON:
+        # As at the release, a .json file from any other table has an object on each line.
+        is_document = own == PARQUET or (own in JSON and is_one_document(table.file))
+        with text_output(out, "utf-8") as text:
+            _write_json(text, table, names, rows, is_array=kind == ".json" and is_document)
+    else:
+        is_same_kind = table.delimiter and (kind == own or not out)
+        delimiter = str(table.delimiter) if is_same_kind else "\t" if kind == ".tsv" else ","
+        # Excel needs the byte order mark to read UTF-8, so only an input without one loses it.
+        is_plain = own == PARQUET or (own not in WORKBOOKS and table.file.is_plain_utf8)
+        with text_output(out, "utf-8" if is_plain else "utf-8-sig") as text:
+            _write_delimited(text, table, names, rows, delimiter)
+
+
+@contextmanager
+def text_output(path: Path | None, encoding: str) -> Iterator[IO[str]]:
+    """Yield the file to write. Half an emoji is written as an escape, as JSON has it."""
+    options: dict[str, Any] = {"errors": "backslashreplace", "newline": ""}
+    if path:
+        with _binary_output(path) as file, io.TextIOWrapper(file, encoding, **options) as text:
+            yield text
+    else:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", **options)
+        yield sys.stdout
+
+
+@contextmanager
+def _binary_output(path: Path) -> Iterator[IO[bytes]]:
+    with atomic_file(path) as partial, partial.open("wb") as file, ExitStack() as stack:
+        if path.suffix.lower() == ".gz":
+            # With no name and no time, the same rows give the same bytes.
+            yield cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)))
+        else:
+            yield file
+
+
+def _top_rows(table: Table, names: list[str]) -> list[Extended]:
+    header = Extended(Record(len(table.title) + 1, table.header), names)
+    return [*(Extended(record, []) for record in table.title), header] if table.has_header else []
+
+
+def _values_of(record: Record) -> list[Any]:
+    """Each cell with its type, or as text if it has none."""
+    typed = record.values if isinstance(record.values, tuple) else record.cells
+    return [*typed, *[None] * len(record.cells)][: len(record.cells)]
+
+
+def _write_delimited(
     file: IO[str], table: Table, names: list[str], rows: Iterable[Extended], delimiter: str
 ) -> None:
-    """Write the table's title, its header with `names` added, and `rows`, as CSV or TSV."""
+    """Cells of a CSV file stay as they are. Those that were typed as text are kept from running."""
     writer = csv.writer(file, delimiter=delimiter)
-    writer.writerows([*(record.cells for record in table.title), [*table.header, *names]])
-    for record, added in rows:
-        inert = [as_inert_cell(cell) if isinstance(cell, str) else cell for cell in added]
-        writer.writerow([*record.cells, *inert])
+    for record, added in chain(_top_rows(table, names), rows):
+        cells, fields = record.cells, record.values
+        if not table.delimiter:
+            typed = (
+                map(fields.get, table.header) if isinstance(fields, dict) else _values_of(record)
+            )
+            pairs = zip(cells, typed, strict=True)
+            cells = [as_inert_cell(cell) if isinstance(x, str) else cell for cell, x in pairs]
+        writer.writerow([*cells, *(as_inert_cell(x) if isinstance(x, str) else x for x in added)])
 
 
-def write_json_lines(
-    file: IO[str], table: Table, names: list[str], rows: Iterable[Extended]
+def _write_json(
+    file: IO[str], table: Table, names: list[str], rows: Iterable[Extended], is_array: bool
 ) -> None:
-    """Write each row as a JSON object, with its added cells under the keys `names`."""
-    for record, added in rows:
-        is_object = isinstance(record.values, dict)
-        fields = record.values if is_object else dict(zip(table.header, record.cells, strict=True))
+    keys = _distinct(table.header)
+    file.write("[" * is_array)
+    for place, (record, added) in enumerate(rows):
+        values = record.values
+        fields = values if isinstance(values, dict) else dict(zip(keys, record.cells, strict=True))
         extended = fields | dict(zip(names, added, strict=True))
-        file.write((json.dumps(extended, ensure_ascii=False) if fields else "") + "\n")
+        line = json.dumps(extended, ensure_ascii=False, default=str)
+        file.write(f"{',' * bool(place)}\n{line}" if is_array else f"{line * bool(fields)}\n")
+    file.write("\n]\n" * is_array)
 
 
-def write_workbook(
+def _distinct(header: list[str]) -> list[str]:
+    """A heading that comes again gets a number, as pandas gives it."""
+    taken, seen = set(header), dict[str, Iterator[int]]()
+    keys = []
+    for name in header:
+        numbered = (f"{name}.{number}" for number in seen.get(name, ()))
+        keys.append(next((key for key in numbered if key not in taken), name))
+        seen.setdefault(name, count(1))
+    return keys
+
+
+def _write_parquet(
     file: IO[bytes], table: Table, names: list[str], rows: Iterable[Extended]
 ) -> None:
-    """Write the table's title, its header with `names` added, and `rows`, as one xlsx sheet."""
+    """A column keeps its type if all its values share one, and is otherwise text."""
+    import pyarrow
+    import pyarrow.parquet
+
+    def as_array(values: list[Any], cells: list[str]) -> Any:
+        try:
+            if not any(isinstance(cell, Structure) for cell in cells):
+                return pyarrow.array(values)
+        except (pyarrow.ArrowException, OverflowError, UnicodeError):
+            pass
+        return pyarrow.array([x.encode(errors="backslashreplace").decode() for x in cells])
+
+    listed = list(rows)
+    if table.file.suffix == PARQUET:
+        with table.file.open() as source:
+            written = pyarrow.parquet.read_table(source)
+    else:
+        typed = [
+            list(map(x.values.get, table.header)) if isinstance(x.values, dict) else _values_of(x)
+            for x, _ in listed
+        ]
+        columns = [
+            as_array([row[i] for row in typed], [record.cells[i] for record, _ in listed])
+            for i in range(len(table.header))
+        ]
+        written = pyarrow.table(columns, _distinct(table.header))
+    for place, name in enumerate(names):
+        values = [added[place] for _, added in listed]
+        written = written.append_column(name, as_array(values, list(map(str, values))))
+    pyarrow.parquet.write_table(written, file)
+
+
+def _write_workbook(
+    file: IO[bytes], table: Table, names: list[str], rows: Iterable[Extended]
+) -> None:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
 
-    def as_cell(value: Any) -> Any:
+    def as_cell(value: Any, number: int) -> Any:
         if not isinstance(value, str):
             return value
-        # The format's own escape for control characters.
-        cell = WriteOnlyCell(
-            sheet, ILLEGAL_CHARACTERS_RE.sub(lambda x: f"_x{ord(x[0]):04X}_", value)
-        )
+        cell = WriteOnlyCell(sheet, _escaped(value, number))
         cell.data_type = "s"  # never a formula
         return cell
 
-    for cells in (*(record.cells for record in table.title), [*table.header, *names]):
-        sheet.append([as_cell(cell) for cell in cells])
-    for record, added in rows:
-        values = record.values if isinstance(record.values, tuple) else record.cells
-        padded = [*values, *[None] * len(table.header)][: len(table.header)]
-        sheet.append([as_cell(value) for value in (*padded, *added)])
+    for record, added in chain(_top_rows(table, names), rows):
+        sheet.append([as_cell(value, record.number) for value in (*_values_of(record), *added)])
     book.save(file)
+
+
+def _escaped(text: str, number: int) -> str:
+    escaped = _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+    # Excel counts an emoji as two.
+    if len(escaped.encode("utf-16-le")) > 2 * _MOST_CHARACTERS:
+        raise TstError(
+            f"Row {number} has a cell of over {_MOST_CHARACTERS:,} characters, which a workbook "
+            "cannot hold. Use .csv."
+        )
+    return escaped

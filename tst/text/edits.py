@@ -6,11 +6,14 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
+import regex
+
 from tst.text.protection import Sentence, is_specific
 from tst.text.tokens import Words
 
 # From this likeness on, a new word is taken for a garbled copy of a protected one.
 _GARBLED = 0.65
+_STUTTER = regex.compile(r"(\p{L}{3,12})\1\1|\p{L}{30}")
 
 
 class Edit(NamedTuple):
@@ -26,7 +29,7 @@ def find_edits(sentence: Sentence, rewrite: Words) -> list[Edit]:
 
     No edit removes or repeats a protected token, or adds a number or a placeholder.
     """
-    guarded = [sentence.tokens[i].word for i in sentence.protected]
+    guarded = [sentence.word(i) for i in sentence.protected]
     edits = []
     for place, old, new in _differences(sentence, rewrite):
         free = [i for i in old if i not in sentence.protected]
@@ -74,7 +77,9 @@ def _is_barred(word: str, guarded: Words) -> bool:
 def is_loop(source: Words, rewrite: Words) -> bool:
     """Tell whether `rewrite` repeats itself, as a decoder that falls into a loop does.
 
-    It does if a pair of words stands three times, and at least twice more than in `source`.
+    It does if a pair of words stands three times, and at least twice more than in `source`, or if
+    a new word is one syllable over and over.
     """
     before, after = Counter(pairwise(source)), Counter(pairwise(rewrite))
-    return any(count >= max(3, before[pair] + 2) for pair, count in after.items())
+    stutters = any(_STUTTER.search(word) for word in set(rewrite) - set(source))
+    return stutters or any(count >= max(3, before[pair] + 2) for pair, count in after.items())

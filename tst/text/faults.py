@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 import regex
 
 from tst.text.edits import is_loop
-from tst.text.placeholders import PLACEHOLDER
-from tst.text.prose import WORD, inner_words
+from tst.text.placeholders import PLACEHOLDER, keeps_markup
+from tst.text.prose import WORD, in_other_script, inner_words
 from tst.text.tokens import words_of
 
 _DIGITS = regex.compile(r"\d+(?:[.,:]\d+)*")
@@ -34,10 +34,11 @@ _CALENDAR = regex.compile(
 )
 
 
-def find_fault(source: str, rewrite: str, common_words: Collection[str] = ()) -> str | None:
+def find_fault(source: str, rewrite: str, common_words: Collection[str] | None = ()) -> str | None:
     """Return the name of the rewrite's first fault, or None if it has none.
 
-    Both texts have their placeholders. `common_words` are no names, even with a capital.
+    Both texts have their placeholders. `common_words` are no names, even with a capital. With
+    None, no word is one.
     """
     before, after = _plain_words(source), _plain_words(rewrite)
     if not after:
@@ -48,13 +49,14 @@ def find_fault(source: str, rewrite: str, common_words: Collection[str] = ()) ->
         return "loop"
     if not len(before) / 5 <= len(after) <= 2 * len(before) + 8:
         return "length"
-    if sorted(PLACEHOLDER.findall(source)) != sorted(PLACEHOLDER.findall(rewrite)):
+    if not keeps_markup(source, rewrite):
         return "placeholder"
     if _lacks_number(source, rewrite) or _lacks_number(rewrite, source):
         return "number"
-    if _lacks_name(source, rewrite, common_words) or _lacks_name(rewrite, source, common_words):
-        return "name"
-    return None
+    if common_words is None:
+        return None
+    names = lost_names(source, rewrite) | lost_names(rewrite, source)
+    return "name" if any(name not in common_words for name in names) else None
 
 
 def kept_share(source: str, rewrite: str) -> float:
@@ -80,14 +82,18 @@ def _numbers(text: str) -> set[str]:
     return {regex.sub(r",|[.:]00$", "", number) for number in found}
 
 
-def _lacks_name(text: str, other: str, common_words: Collection[str]) -> bool:
-    """A word in capitals is shouted, and a title's capitals mark no name."""
+def lost_names(text: str, other: str) -> set[str]:
+    """Return the names in `text` that `other` lacks, lower-cased.
+
+    A word in capitals is shouted, and a title's capitals mark no name.
+    """
     inner = [word for word in inner_words(text) if not word.isupper()]
     names = {word.lower() for word in inner if word != word.lower()}
     if len(inner) > 2 and not any(word.islower() and len(word) > 3 for word in inner):
         names = set() if len(names) > len(inner) / 2 else names
     present = {stem for word in WORD.findall(other.lower()) for stem in _stems(word)}
-    return any(not _stems(name) & present for name in names - _NO_NAMES if name not in common_words)
+    lost = {name for name in names - _NO_NAMES if not _stems(name) & present}
+    return lost | {name for name in in_other_script(text) if name not in other}
 
 
 def _stems(word: str) -> set[str]:

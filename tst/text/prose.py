@@ -3,6 +3,7 @@
 import regex
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]+")
 _ENDING = r"(n['’]t|['’](?:t|s|m|d|re|ve|ll))"
 # Applied in order. None of them matches prose that was typed in the usual way.
 _JOINS = [
@@ -67,3 +68,9 @@ def inner_words(text: str) -> list[str]:
 
 def _follows_title(text: str, end: int) -> bool:
     return text.endswith(("Mr", "Mrs", "Ms", "Dr", "Prof"), 0, end)
+
+
+def in_other_script(text: str) -> list[str]:
+    """Return the runs of other letters in a text that is mostly Latin. They count as names."""
+    others = _OTHER_SCRIPT.findall(text)
+    return others if 2 * len("".join(others)) < len("".join(WORD.findall(text))) else []

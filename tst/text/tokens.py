@@ -22,6 +22,7 @@ _TOKEN = regex.compile(
         (?: - | (?!{_CLITIC})['’] | (?<=\d)[.,:/](?=\d) ) {_LETTERS}
       )*                                                 # top-notch, o'clock, 8:30pm, _num_
     | \.{{2,}} | -{{2,}} | `` | ''
+    | \p{{Regional_Indicator}}{{1,2}}                      # a flag; \X would count all before it
     | (?!\s)(?:(?=\X(?<!\s))\X|.)                        # any other glyph; an emoji stays whole
     """,
     regex.VERBOSE | regex.IGNORECASE,

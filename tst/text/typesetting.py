@@ -57,12 +57,12 @@ def _spell(word: str, replaced: list[str], sentence: Sentence) -> str:
     typed = [sentence.typed(i) for i in range(len(sentence.tokens))]
     words = [one for one in typed if one[0].isalpha() and len(one) > 1]
     word = {"``": '"', "''": '"'}.get(word, word)
-    word = word.replace("'", "’") if "’" in sentence.text else word
+    word = word.replace("'", "’") if "’" in "".join(typed) else word
     if "".join([one for one in replaced if one[0].isalpha() and len(one) > 1] or words).isupper():
         return word.upper()
     is_title = len(words) > 1 and all(one[0].isupper() for one in words)
     if (is_title and word.replace("’", "'") not in _CLITICS) or (
-        word == "i" and not sentence.text.islower()
+        word == "i" and not "".join(typed).islower()
     ):
         return word.capitalize()
     return word

@@ -38,7 +38,7 @@ class Budget(Generic[S]):
 
     def resolve(self, trainer: str, sentences: int) -> S:
         """Return the settings for so many training sentences, and print the reason for them."""
-        given, lowered = self.settings.model_dump(), self._lower(sentences)
+        given, lowered = self.settings.model_dump(), self.lowered(sentences)
         if "steps" in lowered:
             print(
                 f"{trainer}: {lowered['steps']:,} steps, which is enough for {sentences:,} "
@@ -50,7 +50,8 @@ class Budget(Generic[S]):
             print(f"{trainer}: {key} is {lowered[key]:,} on this corpus, not {given[key]:,}.")
         return self.settings.model_copy(update=lowered)
 
-    def _lower(self, sentences: int) -> dict[str, int]:
+    def lowered(self, sentences: int) -> dict[str, int]:
+        """Return the adjustable settings, lowered to suit so many training sentences."""
         settings, given = self.settings, self.settings.model_dump()
         if not isinstance(settings, Schedule):
             return {}

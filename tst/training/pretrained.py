@@ -1,6 +1,8 @@
 """Opens Hugging Face models, by name or from a folder, and readies trained networks for use."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,8 +34,15 @@ REVISIONS = {
 }
 
 
-def load_tokenizer(model: str | Path) -> Any:
-    return _load(AutoTokenizer, model)
+def load_tokenizer(model: str | Path, **options: Any) -> Any:
+    return _load(AutoTokenizer, model, **options)
+
+
+def save_pretrained(folder: Path, *parts: Any) -> None:
+    """Write a network, and any tokeniser, into `folder` as transformers loads them."""
+    with _quietly():
+        for part in parts:
+            part.save_pretrained(folder)
 
 
 def load_network(
@@ -63,15 +72,29 @@ def load_network(
     )
 
 
-def _load(auto_class: Any, model: str | Path, **options: Any) -> Any:
-    # Otherwise every load reports the heads that fine-tuning is meant to add or drop.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Otherwise every load reports the heads that fine-tuning is meant to add or drop."""
+    logging = transformers.logging
+    verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     try:
-        return auto_class.from_pretrained(
-            str(model), revision=REVISIONS.get(str(model)), trust_remote_code=False, **options
-        )
-    except (OSError, ValueError) as error:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if has_bars:
+            logging.enable_progress_bar()
+
+
+def _load(auto_class: Any, model: str | Path, **options: Any) -> Any:
+    try:
+        with _quietly():
+            return auto_class.from_pretrained(
+                str(model), revision=REVISIONS.get(str(model)), trust_remote_code=False, **options
+            )
+    # The hub's client, a proxy and safetensors each have errors of their own.
+    except Exception as error:
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise TstError(
             f"Cannot load the model {model}: {reason}. Check the name and the connection, "

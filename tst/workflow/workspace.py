@@ -11,6 +11,7 @@ from tst.evaluation.settings import NeuralJudgeSettings
 from tst.methods.distilled.settings import Teaching
 from tst.methods.registry import find_method
 from tst.tables.table import fold
+from tst.tables.user_file import FileOptions
 from tst.training.budget import FROM_SCRATCH, JUDGE, PRETRAINED, Budget
 from tst.training.hardware import Hardware
 from tst.training.schedule import FineTuning, LanguageSettings
@@ -96,7 +97,10 @@ class Workspace:
     def examples(self) -> list[dict[str, str]]:
         """The user's example pairs for a chat model, if they gave a file of them."""
         path = self.params.find("corpora", self.dataset, "examples")
-        return read_examples(Path(path)) if path and self.is_wanted("examples") else []
+        if not (path and self.is_wanted("examples")):
+            return []
+        options = FileOptions(getattr(self.source, "encoding", None), are_shared=True)
+        return read_examples(Path(path), options)
 
     def is_wanted(self, artefact: str) -> bool:
         """Tell whether any of the listed methods trains on `artefact`."""

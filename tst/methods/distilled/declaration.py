@@ -10,5 +10,6 @@ DISTILLED = Method(
     train_settings=StudentTraining,
     transfer_settings=Choosing,
     trains_on=("taught-pairs", "examples"),
+    transfers_with=("lexicon",),
     stronger=STRONGER,
 )

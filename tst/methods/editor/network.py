@@ -22,7 +22,7 @@ from tst.storage.files import read_json, write_json
 from tst.text.tokens import Words
 from tst.training.batches import batches_by_length, pad
 from tst.training.devices import choose_device, exact_logits
-from tst.training.pretrained import for_inference, load_network, load_tokenizer
+from tst.training.pretrained import for_inference, load_network, load_tokenizer, save_pretrained
 
 # The tagger's two kinds of output for each piece.
 _REMOVE, _INSERT = 0, 1
@@ -105,8 +105,7 @@ class Infiller(nn.Module):
 
     def save(self, folder: Path) -> None:
         """Write the T5, its tokeniser, the words and the added weights into `folder`."""
-        self.t5.save_pretrained(folder)
-        self.tokenizer.save_pretrained(folder)
+        save_pretrained(folder, self.t5, self.tokenizer)
         write_json(folder / "words.json", self.words)
         added = {name: weight.detach().cpu() for name, weight in self.added.items()}
         save_file(added, folder / "added.safetensors")
@@ -215,7 +214,7 @@ class Tagger(nn.Module):
 
     def save(self, folder: Path) -> None:
         """Write the network and the head into `folder`. The tokeniser is the classifier's."""
-        self.network.save_pretrained(folder)
+        save_pretrained(folder, self.network)
         head = {name: weight.cpu() for name, weight in self.head.state_dict().items()}
         save_file(head, folder / "head.safetensors")
 

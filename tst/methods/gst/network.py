@@ -15,7 +15,7 @@ from transformers import AutoModelForCausalLM
 
 from tst.text.tokens import Words
 from tst.training.devices import choose_device
-from tst.training.pretrained import for_inference, load_network, load_tokenizer
+from tst.training.pretrained import for_inference, load_network, load_tokenizer, save_pretrained
 
 _MARKERS = ("attributes", "content", "start", "end")
 
@@ -98,8 +98,7 @@ class PieceGenerator(nn.Module):
 
     def save(self, folder: Path) -> None:
         """Write the language model, its tokeniser and the added vectors into `folder`."""
-        self.language_model.save_pretrained(folder / "network")
-        self.vocabulary.tokenizer.save_pretrained(folder / "network")
+        save_pretrained(folder / "network", self.language_model, self.vocabulary.tokenizer)
         added = {"inputs": self.added_inputs, "end_output": self.end_output}
         save_file({n: w.detach().cpu() for n, w in added.items()}, folder / "added.safetensors")
 

@@ -26,5 +26,6 @@ PAIRED = Method(
     train_settings=StudentTraining,
     transfer_settings=Choosing,
     trains_on=("pairs",),
+    transfers_with=("lexicon",),
     stronger=STRONGER,
 )

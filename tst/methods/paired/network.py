@@ -17,7 +17,7 @@ from transformers import AutoModelForSeq2SeqLM, GenerationConfig
 
 from tst.errors import TstError
 from tst.training.batches import pad
-from tst.training.pretrained import for_inference, load_network, load_tokenizer
+from tst.training.pretrained import for_inference, load_network, load_tokenizer, save_pretrained
 from tst.training.schedule import FineTuning
 
 _ROWS_PER_BATCH = 128
@@ -59,8 +59,7 @@ class Student:
         return cls(network, load_tokenizer(folder / "network"), classes)
 
     def save(self, folder: Path) -> None:
-        self.network.save_pretrained(folder / "network")
-        self.tokenizer.save_pretrained(folder / "network")
+        save_pretrained(folder / "network", self.network, self.tokenizer)
 
     def encode(self, prompt: str) -> list[int]:
         """A `</s>` in a user's text stays text."""

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tst.chat.interface import Chat
-from tst.chat.settings import ChatSettings
+from tst.chat.settings import DEFAULT_LLM, ChatSettings
 from tst.chat.transport import KEY_VARIABLE
 from tst.methods.interface import TRAINED
-from tst.methods.pieces import Choice, PieceRewriter, PieceSize
+from tst.methods.pieces import Choice, PieceRewriter, PieceSize, Verdict
 from tst.methods.prompted.briefs import Brief, read_briefs
 from tst.methods.prompted.declaration import Prompting
 from tst.methods.prompted.prompting import Prompter
+from tst.text.lexicon import Lexicon
 
 _WORDS_PER_SENTENCE = 80
 _log = logging.getLogger(__name__)
@@ -29,13 +30,15 @@ class PromptedRewriter(PieceRewriter):
         if settings.model_dump(include=keys) != self._settings.model_dump(include=keys):
             self._chat = settings.open()
         self._settings, count = settings, settings.sentences_at_once
+        is_default = not settings.url and settings.llm in (None, DEFAULT_LLM)
+        self.lexicon = Lexicon() if is_default else None
         self.piece_size = PieceSize(count, count * _WORDS_PER_SENTENCE)
 
-    def judge(self, pieces: Sequence[str], target: str) -> Sequence[float | None]:
-        return Prompter(self._chat, self._briefs[target]).judge(pieces)
+    def judge(self, pieces: Sequence[str], target: str) -> Sequence[Verdict]:
+        return Prompter(self._chat, self._briefs[target]).verdicts(pieces)
 
-    def choose(self, pieces: Sequence[str], target: str) -> list[Choice]:
-        prompter = Prompter(self._chat, self._briefs[target])
+    def choose(self, pieces: Sequence[str], target: str, keeps_names: bool) -> list[Choice]:
+        prompter = Prompter(self._chat, self._briefs[target], keeps_names)
         return prompter.rewrite(pieces, self._settings.attempts, self._settings.sure)
 
 

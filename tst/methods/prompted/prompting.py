@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from tst.chat.interface import Chat, Message
-from tst.methods.pieces import Choice
+from tst.methods.pieces import Choice, Verdict
 from tst.methods.prompted.briefs import Brief, written_sets
 from tst.methods.prompted.replies import has_stray_quotes, is_chatter, unwrap
-from tst.text.faults import find_fault, kept_share
+from tst.text.faults import find_fault, kept_share, lost_names
 from tst.text.prose import capitalize
 
 # Added to the source's label from the second attempt on. A server takes no `boldness`.
@@ -16,13 +16,25 @@ _NEUTRAL_REVIEWS = (
     "We asked for the check and paid at the counter.",
     "I phoned about the invoice.",
 )
+_NAMES_SHOWN = {
+    "Lisbon": "name",
+    "Twit": "common",
+    "Ghastly": "common",
+    "Rose": "name",
+    "Subway": "name",
+    "Damned": "common",
+    "Friday": "name",
+    "Scumbag": "common",
+}
 
 
 class Prompter:
     """Rewrites into one style. `faults` counts why its replies were turned down."""
 
-    def __init__(self, chat: Chat, brief: Brief) -> None:
+    def __init__(self, chat: Chat, brief: Brief, keeps_names: bool = True) -> None:
         self._chat, self._brief = chat, brief
+        # Words with a capital that the model takes for no names.
+        self._common_words = set[str]() if keeps_names else None
         self.faults = Counter[str]()
 
     def rewrite(
@@ -41,6 +53,7 @@ class Prompter:
         for number, boldness in enumerate(attempts):
             lead = self._brief.last_resort if 0 < number == len(attempts) - 1 else ""
             replies = self._ask([pieces[i] for i in waiting], number, boldness, lead)
+            self._ask_about_names([pieces[i] for i in waiting], replies)
             sound = {}
             for place, reply in zip(waiting, replies, strict=True):
                 if fault := self._find_fault(pieces[place], reply, least_kept):
@@ -59,12 +72,32 @@ class Prompter:
 
     def judge(self, pieces: Sequence[str]) -> Sequence[float | None]:
         """Return the model's probability that each piece wholly has the style, if it can tell."""
+        return [verdict.probability for verdict in self.verdicts(pieces)]
+
+    def verdicts(self, pieces: Sequence[str]) -> list[Verdict]:
+        """Return those probabilities, and whether the model finds each piece neutral."""
         if not self._brief.checked_as:
-            return [None] * len(pieces)
+            return [Verdict(None)] * len(pieces)
         start, answers = _judging_start(self._brief.checked_as)
         chances = self._chat.choose(start, [_as_prose(piece) for piece in pieces], answers)
         # An even row is no answer.
-        return [row[0] if max(row) > min(row) else None for row in chances]
+        return [
+            Verdict(row[0] if max(row) > min(row) else None, "neutral" in answers and row[-1] > 0.5)
+            for row in chances
+        ]
+
+    def _ask_about_names(self, pieces: Sequence[str], replies: Sequence[str]) -> None:
+        """No corpus says that `Idiot` is no name, so the model is asked of each word it drops."""
+        if self._common_words is None:
+            return
+        pairs = [(piece, reply) for piece, reply in zip(pieces, replies, strict=True) if reply]
+        words = sorted({word for pair in pairs for word in lost_names(*pair)} - self._common_words)
+        start = [_turn("system", "Say whether each word is a name or a common word.")]
+        for word, answer in _NAMES_SHOWN.items():
+            start += [_turn("user", word), _turn("assistant", answer)]
+        asked = [word.capitalize() for word in words]
+        chances = self._chat.choose(start, asked, ["common", "name"]) if words else []
+        self._common_words |= {x for x, row in zip(words, chances, strict=True) if row[0] > 0.8}
 
     def _ask(self, pieces: Sequence[str], attempt: int, boldness: float, lead: str) -> list[str]:
         brief, start = self._brief, [_turn("system", self._brief.instruction)]
@@ -96,7 +129,7 @@ class Prompter:
             return "example"
         if has_stray_quotes(piece, reply):
             return "quotes"
-        fault = find_fault(_as_prose(piece), reply)
+        fault = find_fault(_as_prose(piece), reply, self._common_words)
         return fault or ("content" if kept_share(piece, reply) < least_kept else None)
 
 
