@@ -40,7 +40,7 @@ def main(stage: Stage, methods: list[str]) -> None:
     for name in methods:
         with atomic_folder(stage.plots / "probes" / name) as folder:
             for path in (stage.data / "probes" / name).iterdir():
-                if stage.may_show_text or path.name not in _PROBES_WITH_TEXT:
+                if path.name not in _PROBES_WITH_TEXT or (stage.may_show_text and not is_private):
                     write_text(folder / path.name, read_text(path))
 
 

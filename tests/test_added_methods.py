@@ -86,6 +86,8 @@ def built(monkeypatch):
         names.append(name)
         return build(space, name, **changes)
 
+    # By name, so that it is imported first and keeps the real one for saving the model.
+    monkeypatch.setattr("tst.api.train_steps.build", build)
     monkeypatch.setattr(building, "build", noted)
     return names
 

@@ -18,6 +18,7 @@ from tst.errors import TstError
 from tst.methods.model import Model
 from tst.methods.paired.network import Student
 from tst.methods.paired.tasks import Lesson, vary
+from tst.methods.pieces import Verdict
 from tst.storage.files import read_json, write_json, write_lines
 from tst.text.placeholders import PLACEHOLDER
 
@@ -137,7 +138,9 @@ def test_candidates_are_ranked_by_likelihood_style_and_faithfulness(
     model = Model(trained[0], sure=1.0, style_weight=style, faithfulness_weight=faithfulness)
     written = [(text, likelihood) for text, (likelihood, _) in candidates.items()]
     monkeypatch.setattr(Student, "write", lambda _, prompts, beams: [written for _ in prompts])
-    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [candidates[x][1] for x in texts])
+    monkeypatch.setattr(
+        model.rewriter, "judge", lambda texts, _: [Verdict(candidates[x][1]) for x in texts]
+    )
     assert model.transfer(["The soup was vile."], "happy") == [best]
 
 

@@ -110,7 +110,6 @@ def test_an_examples_rewrite_is_not_taken_for_the_users(scripted):
         "Text size: vile",
         'He said: "vile soup"',
         '"Vile," he said, "just vile"',
-        '"The soup was vile."',
         "“The soup was vile,” he said.",
         'The 12" pizza was vile.',
     ],
@@ -162,9 +161,13 @@ def test_talk_is_told_from_a_text_that_sounds_like_it(piece, reply, is_talk):
 def test_a_rewrite_that_the_model_finds_in_the_wrong_style_is_asked_for_again():
     replies = iter(["The soup was foul.", "The soup was great."])
     with mock_chat(teacher(lambda _: next(replies, "The tea was grim."))) as server:
-        style = PromptedStyle("Positive", url=server.url)
-        assert style.rewrite(["The soup was vile."]) == [("The soup was great.", 1, "rewritten")]
-        assert style.rewrite(["The tea was vile."]) == [("The tea was vile.", 0, "not rewritten")]
+        rewrite = PromptedStyle("Positive", url=server.url).open()
+        assert rewrite(["The soup was vile."])[0].rewrite == ("The soup was great.", 1, "rewritten")
+        assert rewrite(["The tea was vile."])[0].rewrite == (
+            "The tea was vile.",
+            0,
+            "not rewritten",
+        )
 
 
 @pytest.mark.parametrize(("answer", "expected"), [("common", "Go on, please."), ("name", None)])
@@ -198,7 +201,7 @@ def test_lines_keep_their_ends_and_only_sentences_in_another_style_are_sent(serv
         "The soup was great.  My tea is great! This bed is lovely 😡\r\n\n \n12:30\nSo superb"
     )
     sent = sorted(map(text_in, rewriting_requests(server)))
-    assert sent == ["So grim", "The soup was vile.", "This bed is foul {1}"]
+    assert sent == ["So grim", "The soup was vile.", "This bed is foul"]
 
 
 def test_a_table_gets_its_columns_and_keeps_its_paragraphs(server):

@@ -333,6 +333,7 @@ def test_the_report_shows_good_for_the_rows_that_were_read(monkeypatch, capsys):
     for unrelated in ("read_sentences", "write_times", "_draw_plots", "_draw_analyses"):
         monkeypatch.setattr(report, unrelated, lambda *_: {})
     stage = SimpleNamespace(dataset="toy", metrics=folder, data=Path(), plots=Path(), path=Path)
+    stage.may_show_text = True
     report.main(stage, [])
 
     markdown, page = (x.read_text("utf-8") for x in (folder / "table.md", Path("report.html")))

@@ -38,9 +38,12 @@ def test_every_method_trains_and_spares_names_and_numbers(own_files, method):
         method=method,
         params=own_files / "params.yaml",
     )
-    rewrite = model.transfer(own_text.HARD, "happy", source="angry", strength=1)
-    assert [part for part in own_text.SURVIVORS if part not in rewrite] == []
-    assert (rewrite == own_text.HARD) == (method == "copy")
+    # A weak model's edits reach the user only below 0.5, where they need not reach the style.
+    rewrites = [
+        model.transfer(own_text.HARD, "happy", source="angry", strength=x) for x in (0.49, 1)
+    ]
+    assert [part for part in own_text.SURVIVORS for one in rewrites if part not in one] == []
+    assert (set(rewrites) == {own_text.HARD}) == (method == "copy")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from tests import own_text, toy
 from tests.command import tst
-from tst.api import costs, training
+from tst.api import costs, train_steps
 from tst.api.plan import Step, check_budget, describe, share_within
 from tst.api.train_params import CORPUS, Flags, TrainParams
 from tst.chat.settings import DEFAULT_LLM
@@ -45,9 +45,9 @@ def planned(monkeypatch):
             tst(f"train data.csv --out model {options}")
         return stopped.value.args[0]
 
-    monkeypatch.setattr(training, "_take_steps", stop)
+    monkeypatch.setattr(train_steps, "_take_steps", stop)
     monkeypatch.setattr(costs, "count_weights", lambda _: 10**8)
-    monkeypatch.setattr(training, "announce_download", lambda *said: planned.said.append(said))
+    monkeypatch.setattr(train_steps, "announce_download", lambda *said: planned.said.append(said))
     planned.said = []
     return planned
 

@@ -179,9 +179,7 @@ def _check_lines(file: UserFile | None, job: Job) -> Iterable[Iterable[str]]:
         raise TstError("--sheet is for workbooks. Name the file.")
     encoding = job.options.encoding or "utf-8"
     groups = lines_as_they_come(_input(), encoding, _STANDARD_INPUT, MAX_TEXT_CHARACTERS)
-    # What has come already is checked. Windows cannot ask that of a pipe.
-    has_come = sys.platform != "win32" and select.select([sys.stdin], [], [], 0.1)[0]
-    every = chain(list(islice(groups, bool(has_come))), groups)
+    every = chain(list(islice(groups, _has_input())), groups)
     # No one waits for a file's lines, and a rerun must find the same batches.
     return [chain.from_iterable(every)] if job.out else every
 
@@ -202,6 +200,14 @@ def _rewrite_lines(groups: Iterable[Iterable[str]], rewrite: _Batches, job: Job)
 def _in_batches(rows: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(rows)
     return iter(lambda: list(islice(remaining, size)), [])
+
+
+def _has_input() -> bool:
+    """What has come already is checked before the model loads. Windows cannot tell."""
+    try:
+        return bool(select.select([sys.stdin], [], [], 0.1)[0])
+    except OSError:
+        return False
 
 
 def _input() -> io.BufferedIOBase:

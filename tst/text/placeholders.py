@@ -18,8 +18,11 @@ from tst.text.sentences import is_word
 PLACEHOLDER = regex.compile(r"\{([0-9]{1,64})\}")
 STAND_IN = regex.compile(f"[{''.join(Kind)}]")
 _CLOSING = dict(zip("([{“«‘'\"", ")]}”»’'\"", strict=True))
-# A smiley's mouth is no bracket, and an apostrophe no quote.
-_BRACKET = regex.compile(r"""(?<![:;=]-?)[()]|[\[\]{}“”«»"]|(?<!\w)[‘'](?=\w)|(?<=\S)[’'](?!\w)""")
+# A smiley's mouth is no bracket, and the apostrophe of `'tis` no quote.
+_BRACKET = regex.compile(
+    r"""(?<![:;=]-?)[()]|[\[\]{}“”«»"]|(?<=\S)[’'](?!\w)"""
+    r"|(?<!\w)[‘'](?=\p{L})(?!(?i:t(?:is|was|were|will|would|ween|il)|em|cause|gainst|s)\b)"
+)
 _EMPTY_PAIR = regex.compile(r"""[(\[“«‘]\s*+[)\]”»’]|"\s*+"|(?<!\w)'\s*+'""")
 
 
