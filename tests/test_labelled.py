@@ -6,6 +6,7 @@ import io
 import json
 import logging
 from math import nan
+from types import SimpleNamespace
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
@@ -18,7 +19,8 @@ from tst.corpus.labelled import read_labelled
 from tst.corpus.leaks import match_keys
 from tst.corpus.own import hold_out
 from tst.errors import TstError
-from tst.tables.user_file import FileOptions, read_user_lines
+from tst.tables.table import open_table
+from tst.tables.user_file import FileOptions, read_user_lines, spooled
 
 ROWS = [
     ['"Fine", said Zoë; twice', "1"],
@@ -48,15 +50,27 @@ def workbook(*sheets):
     return content.getvalue()
 
 
-def huge_cell():
+def tampered(before, after):
     content = io.BytesIO()
     with ZipFile(io.BytesIO(workbook(TABLE))) as old, ZipFile(content, "w", ZIP_DEFLATED) as new:
         for name in old.namelist():
-            new.writestr(name, old.read(name).replace(b">null<", b">%s<" % (b"a" * 2_000_000)))
+            new.writestr(name, old.read(name).replace(before, after))
     return content.getvalue()
 
 
+def with_cell_at(column, row):
+    cell = f'<row r="{row}"><c r="{column}{row}"><v>1</v></c></row></sheetData>'
+    return tampered(b"</sheetData>", cell.encode())
+
+
 FORMS = {
+    "joined-marks.csv": delimited(TABLE[:5], "utf-8-sig")
+    + delimited([TABLE[0], *TABLE[5:]], "utf-8-sig"),
+    "low.csv": delimited([*[[]] * 30, *TABLE]),
+    "still-packed.csv": gzip.compress(delimited()),
+    "unpacked.csv.gz": delimited(),
+    "line-ends.tsv": delimited([TABLE[0][::-1], *([s, t + "\n"] for t, s in ROWS)], delimiter="\t"),
+    "by-id.json": json.dumps({f"r{n}": one for n, one in enumerate(OBJECTS)}).encode(),
     "plain.csv": delimited(lineterminator="\n"),
     "bom.csv": delimited(encoding="utf-8-sig"),
     "utf16.txt": delimited(encoding="utf-16", delimiter="\t"),
@@ -110,6 +124,48 @@ def test_stray_quotes_merge_no_rows_of_a_tsv_file_and_none_of_a_csv_file_silentl
     (tmp_path / "f.csv").write_text(lines)
     read_labelled(tmp_path / "f.csv")
     assert logged.text.count("Lines 2 to 4") == 1
+
+
+def test_a_row_of_several_lines_is_named_even_in_a_lone_column(tmp_path, logged):
+    logged.set_level(logging.INFO, "tst")
+    (tmp_path / "f.tsv").write_text('text\n"Best pizza\nCold soup\nA full 12"\n')
+    with open_table(tmp_path / "f.tsv", ["text"]) as table:
+        assert len(list(table.rows)) == logged.text.count("Lines 2 to 4") == 1
+
+
+def test_a_large_json_document_is_refused_unread_but_json_lines_are_not(tmp_path, monkeypatch):
+    monkeypatch.setattr("tst.tables.records.MAX_JSON_BYTES", 100)
+    (path := tmp_path / "f.json.gz").write_bytes(gzip.compress(FORMS["lines.json"]))
+    assert read_labelled(path) == EXPECTED
+    path.write_bytes(gzip.compress(FORMS["array.json"][:-9]))
+    with pytest.raises(TstError, match="Save it as JSON Lines"):
+        read_labelled(path)
+
+
+def test_an_endless_pipe_is_refused(monkeypatch):
+    monkeypatch.setattr("tst.tables.limits.MAX_FILE_BYTES", 10)
+    endless = SimpleNamespace(read=lambda size: b"a\n" * 4)
+    with pytest.raises(TstError, match="Split it"), spooled(endless, "f", "f", FileOptions()):
+        pass
+
+
+def test_a_table_is_never_silently_taken_for_plain_lines(tmp_path, logged):
+    for name in ("array.json", "rows.jsonl", "book.xlsx", "table.parquet"):
+        (tmp_path / name).write_bytes(FORMS[name])
+        with pytest.raises(TstError, match="is a table"):
+            read_user_lines(tmp_path / name)
+    (tmp_path / "f.csv").write_text("Cold, sadly.\n")
+    assert read_user_lines(tmp_path / "f.csv") == ["Cold, sadly."]
+    assert "read as plain lines" in logged.text
+
+
+def test_a_missing_label_is_named_and_a_files_name_is_never_one(tmp_path, logged):
+    logged.set_level(logging.INFO, "tst")
+    (tmp_path / "f.csv").write_text("text,label\na,NA\nb,EU\nc,UK\n")
+    assert list(read_labelled(tmp_path / "f.csv")) == ["eu", "uk"] and "'NA'" in logged.text
+    for style in ("na", "eu"):
+        (tmp_path / f"{style}.txt").write_text("a")
+    assert list(read_labelled(tmp_path)) == ["eu", "na"]
 
 
 @pytest.mark.parametrize(
@@ -170,15 +226,26 @@ def test_labels_fold_and_skipped_rows_are_counted(tmp_path, caplog, monkeypatch)
         ("f.csv", b'text,style\nx,a\n"y,b\nz,b\n', "Line 3 .* unclosed quote"),
         ("f.csv", b"text,style\n\x81,a\n", "not text in UTF-8, UTF-16 or Windows-1252"),
         ("f.csv", "text,style\n".encode("utf-16-le"), "--encoding utf-16-le"),
-        ("f.csv.gz", b"text,style\n", "is not a gzip file"),
-        ("f.csv.gz", FORMS["packed.csv.gz"][:-20], "is damaged"),
-        ("f.parquet", b"PAR1 PAR1", "damaged, or is not Parquet"),
+        ("f.csv", b"text,style\ncaf\xc3\xa9,a\ncaf\xe9,b\n", "Line 3 .* not in utf-8"),
+        ("f.csv", b"text,style\ncaf\xe9,a\ncaf\xc3\xa9,b\n", "Line 2 .* not in utf-8"),
+        ("f.csv", b"text,style\nx\0,a\n", "Line 2 .* NUL character"),
+        ("f.csv", b"text,style\n" + b"," * 100_000, "Row 2 .* limit of 100,000 cells"),
+        ("f.jsonl", b'{"text": ["x", "y"], "label": [1, 2]}', "nested JSON"),
+        ("f.jsonl", b'{"text": "x"}\n{"text": x}', "Line 2 .* value: column 10"),
+        ("f.xlsx", with_cell_at("XFD", 2000), "reaches row 2,000 and column 16,384"),
+        ("f.xlsx", with_cell_at("A", 10**9), "limit of 1,048,576 rows"),
+        ("f.csv.gz", FORMS["packed.csv.gz"][:-20], "damaged gzip"),
+        ("f.parquet", b"PAR1 PAR1", "Cannot read .* as Parquet"),
         ("f.json", b'[{"text": "x"},\n]', "not valid JSON.*line 2"),
         ("f.json", b"[1]", "Item 1 .* not a JSON object"),
         ("f.jsonl", b'{"text": "x", "text": "y"}', "has 'text' twice"),
         ("f.jsonl", b'{"text": {"en": "x"}, "label": 1}', "Row 1 .* nested JSON under 'text'"),
         ("f.csv", ",".join(f"c{n}" for n in range(10_000)).encode(), "'c19', and 9,980 more\\."),
-        ("f.xlsx", huge_cell(), "A cell of .* limit of 100,000"),
+        (
+            "f.xlsx",
+            tampered(b">null<", b">%s<" % (b"a" * 2_000_000)),
+            "A cell of .* limit of 100,000",
+        ),
         ("f.csv", FORMS["book.xlsx"], "is not text"),
         ("f.xlsx", FORMS["book.xlsx"][:900], "damaged, or is not an xlsx"),
         ("f.jsonl", b'{"text": "x"}\n[1]\n', "Line 2 .* not one JSON object"),

@@ -1,19 +1,24 @@
 """Files come through whole: every format in and out, pipes, and jobs that were killed."""
 
 import csv
+import gc
 import gzip
 import io
 import json
+import logging
 import os
 import stat
 from datetime import date
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from tests.full_disk import room_for
 from tests.test_labelled import workbook
 from tst.api.rewrite_file import Job, rewrite_file
 from tst.errors import TstError
@@ -63,6 +68,9 @@ def cells(content):
         ("The soup was cold.\nThe tea was cold.\n", 2),
         ("id,What did you think of it?\n1,The soup was cold.\n", 1),
         ("id,Tell us about your visit\n1,The soup was cold.\n", 1),
+        ("feedback,2024\nthe soup was cold,5\nthe tea was cold,3\n", 2),
+        ("feedback,source\nthe soup was cold,web\nthe tea was cold,source\n", 2),
+        ("The soup was cold.,tone\nThe tea was cold.,price\nIt was a fine day.,tone\n", 3),
         ("review\nCold soup | Zoe\nRude waiter | Bob\n", 2),
     ],
 )
@@ -83,8 +91,11 @@ def test_a_header_is_told_from_a_first_row(content, texts):
         ("in.txt", "a\n", "o.parquet", "Plain lines"),
         ("in.txt.gz", gzip.compress(b"a\n" * 9 + b"a" * 10**7), "o.txt", "Line 10 .* 100,000"),
         ("in.jsonl", '{"text": "a"}\n{"text": ["b"]}', "o.csv", "Row 2 .* nested JSON"),
+        ("in.csv", "said\nit was cold\nthe tea, sadly\nall was bad\n", "o.csv", "Row 3 .* 2 cells"),
+        ("in.csv", "review_title,said\na bad day,the soup was cold\n", "o.csv", "--text-column"),
+        ("in.csv", "comment,address\nbad,1 High Street\n,2 Low Street\n", "o.csv", "--text-column"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_fault_is_found_before_any_work(name, content, out, message):
     with pytest.raises(TstError, match=message):
@@ -92,8 +103,39 @@ def test_a_fault_is_found_before_any_work(name, content, out, message):
     assert (seen, list(Path().iterdir())) == ([], [Path(name)])
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("in.csv", "comment,at\nthe soup was cold,1 A St\n,2 B St\n", ["the soup was cold", ""]),
+        ("in.csv", "text,address\n等了2小时,1 High Street\n", ["等了2小时"]),
+        ("in.csv", 'id;text\n1; "Fine" he said\n', [' "Fine" he said']),
+        ("in.json", '["a", null]', ["a", ""]),
+        ("in.xlsx", workbook([["said"], ["a b c", "check"], ["d e f"]]), ["a b c", "d e f"]),
+        ("in.xlsx", workbook([["said"], *[["a"]] * 20], [["k", "v"], [1, 2]]), ["a"] * 20),
+        ("in.xlsx", workbook([["text"], ["_xD83D__xDE21_"]]), ["😡"]),
+    ],
+    ids=range(7),
+)
+def test_the_texts_are_found(name, content, texts):
+    run(name, content, "o.csv", seen := [])
+    assert seen == texts
+
+
+def test_a_first_row_that_may_be_a_text_gets_a_warning(logged):
+    rows = "".join(f"It was day {n}.,{'ab'[n % 2]}\n" for n in range(6))
+    run("in.csv", "Cold soup.,c\n" + rows, "o.csv")
+    assert "It is taken for a header" in logged.text
+
+
+def test_a_parquet_file_loses_no_index_and_no_bytes():
+    frame = pd.DataFrame({"text": ["a", "b"], "raw": b"=1"}, pd.RangeIndex(7, 9, name="id"))
+    written = cells(run("in.parquet", frame.to_parquet(), "o.csv"))
+    assert [row[:3] for row in written[:2]] == [["id", "text", "raw"], ["7", "a", "'=1"]]
+    assert json.loads(run("in.parquet", frame.to_parquet(), "o.json"))[0]["raw"] == "=1"
+
+
 def test_too_many_rows_for_a_workbook_are_refused(monkeypatch):
-    monkeypatch.setattr("tst.tables.writing._MOST_ROWS", 3)
+    monkeypatch.setattr("tst.tables.writing.MAX_WORKBOOK_ROWS", 3)
     run("in.csv", "text\na\nb\n", "o.xlsx")
     with pytest.raises(TstError, match="at most 3 rows"):
         run("in.csv", "text\na\nb\nc\n", "o.xlsx")
@@ -132,6 +174,8 @@ def test_an_array_stays_an_array_and_parquet_keeps_its_types():
 def test_gzip_goes_in_and_out():
     written = run("in.tsv.gz", gzip.compress(b"n\ttext\n1\tcold soup\n"), "o.jsonl.gz")
     assert json.loads(gzip.decompress(written)) == {"n": "1", "text": "cold soup"} | ADDED
+    book = run("in.csv", "text\ncold soup\n", "o.xlsx.gz")
+    assert cells(run("in.xlsx.gz", book, "o.csv"))[1][:2] == ["cold soup", "COLD SOUP"]
 
 
 def test_broken_characters_and_look_alike_escapes_keep_their_row():
@@ -140,14 +184,19 @@ def test_broken_characters_and_look_alike_escapes_keep_their_row():
     book = run("in.jsonl", json.dumps(row), "o.xlsx")
     assert openpyxl.load_workbook("o.xlsx").active["C2"].value == "COLD SOUP"
     assert json.loads(run("in.xlsx", book, "back.jsonl"))["user"] == row["user"]
+    run("in.jsonl", json.dumps({"\ud83d": 1, "text": "a"}), "o.parquet")
+    assert pq.read_table("o.parquet").column_names[0] == "\\ud83d"
 
 
-def test_a_documents_code_is_not_shown_to_the_model():
+def test_a_documents_code_is_not_shown_to_the_model(logged):
+    logged.set_level(logging.INFO, "tst")
     content = "---\ntitle: a\n---\nb\n```\nc\n```\n<style>\nd\n</style>\ne"
-    assert run("in.md", content, "o.md").decode() == content.replace("\nb", "\nB")[:-1] + "E"
+    written = run("in.md", content, "o.md").decode().splitlines()
+    assert [written[place] for place in (1, 3, 5, 8, 10)] == ["title: a", "B", "c", "d", "E"]
+    assert "blocks of code were left alone" in logged.text
 
 
-@pytest.mark.parametrize("out", ["o.csv", "o.jsonl.gz", "o.parquet"])
+@pytest.mark.parametrize("out", ["o.csv", "o.jsonl.gz", "o.parquet", "o.xlsx"])
 def test_a_stopped_job_goes_on_where_it_was_and_ends_with_the_same_file(out):
     content = "text\n" + "\n".join("abcdefg")
     whole = run("in.csv", content, out)
@@ -157,6 +206,19 @@ def test_a_stopped_job_goes_on_where_it_was_and_ends_with_the_same_file(out):
             run("in.csv", content, out, stop_after=4)
         assert run("in.csv", content, out, seen := [], identity) == whole
         assert (seen, {*Path().iterdir()}) == (list(rest), {Path("in.csv"), Path(out)})
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_disk_that_fills_under_a_workbook_gets_one_line():
+    with room_for(20_000), pytest.raises(TstError, match="Cannot write"):
+        run("in.csv", "text" + "," * 2000 + "\n" + "a" + ",b" * 2000, "o.xlsx")
+    gc.collect()
+
+
+def test_a_workbook_records_no_time():
+    with ZipFile(io.BytesIO(run("in.csv", "text\na\n", "o.xlsx"))) as book:
+        assert {part.date_time[0] for part in book.infolist()} == {1980}
+        assert b"<dcterms:" not in book.read("docProps/core.xml")
 
 
 def test_the_output_is_written_through_a_link_and_stays_private():

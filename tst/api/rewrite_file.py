@@ -147,9 +147,9 @@ def _check_table(file: UserFile, job: Job) -> tuple[Table, int]:
             f"Cannot tell the text in {file.name}. {table.list_columns()} Give --text-column."
         )
     table = table if job.text_column else columns.with_true_header(place)
+    check_fits(table, len(_ADDED), job.out)
     for row in table.rows:
         table.text_in(row, place)
-    check_fits(table, len(_ADDED), job.out)
     _log.info(f"Text is column {table.header[place] if table.has_header else place + 1!r}.")
     return table, place
 
@@ -185,16 +185,21 @@ def _check_lines(file: UserFile | None, job: Job) -> Iterable[Iterable[str]]:
 
 
 def _rewrite_lines(groups: Iterable[Iterable[str]], rewrite: _Batches, job: Job) -> None:
-    document, number = CodeLines(), 0
+    document, number, code, first = CodeLines(), 0, 0, 0
     with text_output(job.out, "utf-8") as written:
         for lines in (x for group in groups for x in _in_batches(group, job.rows_per_batch)):
             texts = [line.rstrip("\r\n") for line in lines]
             shown = ["" if document.is_code(text) else text for text in texts]
-            for line, text, one in zip(lines, texts, rewrite(shown), strict=True):
+            for line, text, seen, one in zip(lines, texts, shown, rewrite(shown), strict=True):
                 is_new, number = one.status == "rewritten", number + 1
                 check_one_line(one.text, f"line {number}")
                 written.write(one.text + line[len(text) :] if is_new else line)
+                if seen != text:
+                    code, first = code + 1, first or number
             written.flush()
+    # One stray fence among separate texts would otherwise end the rewriting unexplained.
+    if code:
+        _log.info(f"Lines in blocks of code were left alone: {code:,}, from line {first}.")
 
 
 def _in_batches(rows: Iterable[T], size: int) -> Iterator[list[T]]:

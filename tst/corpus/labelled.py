@@ -110,12 +110,12 @@ def _tidy(text: str) -> str:
 
 
 def _styles_of(labels: set[str]) -> dict[str, str]:
-    """`1.0` is the style `1` if both stand, and a missing label is no style."""
+    """`1.0` is the style `1` if both stand."""
     folded = {label: fold(_tidy(label)) for label in labels}
     known, styles = set(folded.values()), {}
     for label, style in folded.items():
         whole = _WHOLE_NUMBER.fullmatch(style)
-        styles[label] = whole[1] if whole and whole[1] in known else style * (style not in _MISSING)
+        styles[label] = whole[1] if whole and whole[1] in known else style
     return styles
 
 
@@ -156,4 +156,7 @@ def _read_table(
         rows = (row for row in table.rows if row.cells != table.header)
         pairs = [(table.text_in(row, text), row.cells[style]) for row in rows]
     _log.info(f"Text is column {named[0]}, and style {named[1]}.")
-    return pairs
+    missing = {label for label in {label for _, label in pairs} if fold(label) in _MISSING}
+    if missing:
+        _log.info(f"Taken for a missing style: {', '.join(map(repr, sorted(missing)))}.")
+    return [(cell, "" if label in missing else label) for cell, label in pairs]

@@ -43,9 +43,9 @@ def _explaining_faults(path: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        # safetensors and tokenizers pass on a full disk as Rust words it, in errors of their own.
-        is_from_rust = "(os error" in str(error) and not isinstance(error, TstError)
-        if isinstance(error, OSError) or is_from_rust:
+        # safetensors, tokenizers and lxml pass on a full disk in errors of their own.
+        is_passed_on = "(os error" in str(error) or str(error).startswith("IO_E")
+        if isinstance(error, OSError) or (is_passed_on and not isinstance(error, TstError)):
             raise TstError(f"Cannot write {path}: {error}") from error
         raise
 

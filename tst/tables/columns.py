@@ -15,6 +15,7 @@ STYLE_NAMES = ("style", "label", "sentiment", "class", "tone", "category")
 MAX_STYLES = 50
 _CELLS_SAMPLED, _CHARACTERS_SAMPLED, _COLUMNS_COMPARED = 20_000, 500, 10
 _NUMBER = regex.compile(r"[-+]?\d[\d.,:/ -]*")
+_YEAR = regex.compile(r"(19|20)\d\d")
 _log = logging.getLogger(__name__)
 
 
@@ -39,14 +40,16 @@ class Columns:
         """Return the index of the `given` column, or else of the texts'. None if unclear."""
         if given or len(self._cells) == 1:
             return self._table.place_of(given) if given else 0
-        # Beside prose, a column of ids or of a few notes is not the text, whatever its name.
-        fullest = max((len(self._cells[place]) for place in self._prose), default=0)
-        places = [
-            place
-            for place, cells in enumerate(self._cells)
-            if not fullest or (2 * len(cells) > fullest and not all(map(_is_id, cells)))
-        ]
-        return self._choose(places, TEXT_NAMES, _holds_sentences)
+        places = [i for i in range(len(self._cells)) if not self._is_outdone(i)]
+        chosen = self._choose(places, TEXT_NAMES, _holds_sentences)
+        # A few comments may yet be what the user means.
+        is_in_doubt = any(
+            fold(name) in TEXT_NAMES and not (cells and all(map(_is_id, cells)))
+            for name, cells in zip(self._table.header, self._cells, strict=True)
+        )
+        if chosen is not None and is_in_doubt and not self._ends_in(chosen, TEXT_NAMES):
+            return None
+        return chosen
 
     def of_styles(self, given: str | None) -> int | None:
         """Return the index of the `given` column, or else of the styles'. None if unclear."""
@@ -70,42 +73,67 @@ class Columns:
         is_named = not {*names}.isdisjoint((*TEXT_NAMES, *STYLE_NAMES))
         # pandas numbers the columns that have no names.
         is_counted = names == [str(place) for place in range(len(names))]
-        if is_named or is_counted or table.file.suffix in KEYED:
+        if is_counted or table.file.suffix in KEYED:
             return table
         others = [(x, self._cells[i]) for i, x in enumerate(names) if i != text and self._cells[i]]
-        recurs = any(name in cells for name, cells in others)
-        numbers = [
-            _NUMBER.fullmatch(x) for x, cells in others if all(map(_NUMBER.fullmatch, cells))
-        ]
-        is_question = names[text].endswith(("?", ":"))
-        ends = names[text].endswith((".", "!")) and not is_question
+        is_question, ends = names[text].endswith(("?", ":")), names[text].endswith((".", "!"))
+        is_phrase = ends or " " in names[text]
+        recurs = any(x in cells and (is_phrase or _holds_labels(cells)) for x, cells in others)
+        if is_named and not (recurs and ends):
+            return table
+        numbers = [_is_like(x, cells) for x, cells in others if all(map(_NUMBER.fullmatch, cells))]
         if recurs or (all(numbers) if numbers else ends and not others):
             _log.info(f"{table.file.name} has no header.")
             return table.without_header()
-        stands_out = numbers or any(_holds_labels(cells) for _, cells in others)
-        if not (stands_out or is_question) and (ends or len(names[text].split()) > 3):
-            raise TstError(
-                f"The first row of {table.file.name} may be a header, or a text. If it is a "
-                "header, name it with --text-column. If not, add one."
-            )
+        if not (numbers or is_question) and (ends or len(names[text].split()) > 3):
+            doubt = f"The first row of {table.file.name} may be a header, or a text."
+            if not any(_holds_labels(cells) for _, cells in others):
+                raise TstError(
+                    f"{doubt} If it is a header, name it with --text-column. If not, add one."
+                )
+            _log.warning(f"{doubt} It is taken for a header. If it is none, add one.")
         return table
+
+    def _is_outdone(self, place: int) -> bool:
+        """Beside prose, a column of ids or of a few short notes is not the text."""
+        cells = self._cells[place]
+        if cells and all(map(_is_id, cells)):
+            return bool(self._prose)
+        return any(
+            len(other) >= 2 * len(cells) and _mean_length(other) > _mean_length(cells)
+            for other in map(self._cells.__getitem__, self._prose[:_COLUMNS_COMPARED])
+        )
+
+    def _ends_in(self, place: int, names: tuple[str, ...]) -> bool:
+        """As `review_text` does, and `review_title` does not."""
+        words = regex.findall(r"\p{L}+", fold(self._table.header[place]))
+        return bool(words) and words[-1] in names
 
     def _choose(
         self, places: Sequence[int], names: tuple[str, ...], suits: Callable[[list[str]], bool]
     ) -> int | None:
         """The only column with a usual name, or else the only one with suitable cells."""
-        headings = {place: fold(self._table.header[place]) for place in places}
-        named = [place for place in places if headings[place] in names]
+        named = [place for place in places if fold(self._table.header[place]) in names]
         if len(named) == 1:
             return named[0]
         suited = [place for place in named or places if suits(self._cells[place])]
-        # Such as `review_text`.
-        hinted = [i for i in suited if {*regex.findall(r"\p{L}+", headings[i])} & {*names}]
+        hinted = [place for place in suited if self._ends_in(place, names)]
         return next((found[0] for found in (suited, hinted) if len(found) == 1), None)
 
 
 def _is_id(cell: str) -> bool:
-    return " " not in cell and any(map(str.isdigit, cell))
+    return cell.isascii() and " " not in cell and any(map(str.isdigit, cell))
+
+
+def _is_like(name: str, numbers: list[str]) -> bool:
+    """Whether `name` is one more of `numbers`. A year above other numbers is their heading."""
+    if _YEAR.fullmatch(name):
+        return any(map(_YEAR.fullmatch, numbers))
+    return bool(_NUMBER.fullmatch(name))
+
+
+def _mean_length(cells: list[str]) -> float:
+    return sum(map(len, cells)) / max(1, len(cells))
 
 
 def _holds_sentences(cells: list[str]) -> bool:

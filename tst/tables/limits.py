@@ -6,10 +6,13 @@ from tst.errors import TstError
 
 MAX_TEXT_CHARACTERS = 100_000
 MAX_ROW_CHARACTERS = 10_000_000
+MAX_COLUMNS = 100_000
 MAX_FILE_BYTES = 4 * 10**9
 # These are read whole, and take many times their size in memory.
-MAX_JSON_CHARACTERS = 10**8
-MAX_WORKBOOK_CELLS = 5 * 10**7
+MAX_JSON_BYTES = 10**8
+MAX_WORKBOOK_CELLS = 2 * 10**7
+# Excel's own.
+MAX_WORKBOOK_ROWS = 1_048_576
 
 
 def check_text_length(text: str, place: str) -> None:

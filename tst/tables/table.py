@@ -15,15 +15,23 @@ from tst.tables.delimited import delimited_reader
 from tst.tables.limits import check_text_length
 from tst.tables.records import Reader, Record, Structure, json_reader, read_parquet_records
 from tst.tables.records import fold as fold
-from tst.tables.user_file import NO_OPTIONS, FileOptions, UserFile, open_user_file
+from tst.tables.user_file import (
+    DELIMITED,
+    JSON,
+    NO_OPTIONS,
+    PARQUET,
+    WORKBOOKS,
+    FileOptions,
+    UserFile,
+    open_user_file,
+)
 from tst.tables.workbooks import read_workbook_records
 
-JSON, WORKBOOKS, PARQUET = (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm"), ".parquet"
 # In these, every value has its column's name with it.
 KEYED = (*JSON, PARQUET)
 _UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers", ".feather", ".arrow", ".zip", ".bz2", ".xz")
-TABLES = (".csv", ".tsv", *JSON, *WORKBOOKS, PARQUET, *_UNREADABLE)
-_HEADER_WITHIN, _COLUMNS_LISTED = 20, 20
+TABLES = (*DELIMITED, *JSON, *WORKBOOKS, PARQUET, *_UNREADABLE)
+_HEADER_WITHIN, _BLANK_ROWS_ABOVE, _COLUMNS_LISTED = 20, 1000, 20
 _log = logging.getLogger(__name__)
 
 
@@ -113,14 +121,16 @@ def read_table(file: UserFile, likely_names: Collection[str]) -> Table:
     elif file.suffix == PARQUET:
         records = partial(read_parquet_records, file)
     elif file.suffix in JSON:
-        records = json_reader(file)
+        records = json_reader(file, names)
     else:
         delimiter, records = delimited_reader(file, names)
-    early = list(islice(records(), _HEADER_WITHIN))
+    top = enumerate(islice(records(), _BLANK_ROWS_ABOVE))
+    blank = next((place for place, record in top if any(map(str.strip, record.cells))), 0)
+    early = list(islice(records(), blank + _HEADER_WITHIN))
     filled = [[fold(cell) for cell in record.cells if cell.strip()] for record in early]
     if not any(filled):
         raise TstError(f"{file.name} is empty.")
-    place = 0 if file.suffix in KEYED else _place_of_header(filled, names)
+    place = 0 if file.suffix in KEYED else _place_of_header(early, filled, names)
     if any(filled[:place]):
         _log.info(f"The header of {file.name} is row {early[place].number}.")
     header = early[place].cells + [""] * (width - len(early[place].cells))
@@ -133,13 +143,20 @@ def check_sheet(file: UserFile) -> None:
         raise TstError(f"--sheet is for workbooks, and {file.name} is none.")
 
 
-def _place_of_header(filled: list[list[str]], names: set[str]) -> int:
+def _place_of_header(early: list[Record], filled: list[list[str]], names: set[str]) -> int:
     """A title may have two cells, but no data row may be taken for the header."""
     wide = [place for place, cells in enumerate(filled) if len(cells) > 1]
-    return max(
-        range(wide[1] + 1 if len(wide) > 1 else len(filled)),
-        key=lambda i: (len(names.intersection(filled[i])), min(2, len(filled[i]))),
-    )
+
+    def merit(place: int) -> tuple[int, int]:
+        below = [one.cells for one in early[place + 1 :] if any(one.cells)]
+        # In a lone column, this is a text with a comma in it or a note beside it.
+        is_stray = 2 * sum(len(cells) > 1 for cells in below) <= len(below) and (
+            any(len(cell.split()) > 2 and not cell.endswith("?") for cell in filled[place])
+            or any(cell.startswith(" ") for cell in early[place].cells)
+        )
+        return len(names.intersection(filled[place])), min(2 - is_stray, len(filled[place]))
+
+    return max(range(wide[1] + 1 if len(wide) > 1 else len(filled)), key=merit)
 
 
 def as_inert_cell(text: str) -> str:

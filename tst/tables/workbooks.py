@@ -12,7 +12,13 @@ from typing import Any
 
 from tst.config import describe_unknown
 from tst.errors import TstError
-from tst.tables.limits import MAX_TEXT_CHARACTERS, MAX_WORKBOOK_CELLS, check_file_size, too_long
+from tst.tables.limits import (
+    MAX_TEXT_CHARACTERS,
+    MAX_WORKBOOK_CELLS,
+    MAX_WORKBOOK_ROWS,
+    check_file_size,
+    too_long,
+)
 from tst.tables.records import Record, as_text, fold
 from tst.tables.user_file import UserFile
 
@@ -39,14 +45,12 @@ def read_workbook_records(file: UserFile, names: Collection[str]) -> list[Record
                 # Some programs record a wrong size, which would cut rows off.
                 sheet.reset_dimensions()
             chosen = _choose(sheets, file, names)
-            records = list(_records(chosen)) if chosen else []
-    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError, TypeError) as error:
+            rows = dict(_filled_rows(chosen, file.name)) if chosen else {}
+    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError, TypeError, IndexError) as error:
         raise TstError(f"{file.name} is damaged, or is not an xlsx workbook.") from error
-    while records and not records[-1].cells:
-        records.pop()
-    if len(records) * max((len(one.cells) for one in records), default=0) > MAX_WORKBOOK_CELLS:
-        raise TstError(f"{file.name} spans more than the limit of {MAX_WORKBOOK_CELLS:,} cells.")
-    return records
+    numbers = range(1, max(rows, default=0) + 1)
+    typed = (tuple(map(_unescaped, rows.pop(number, ()))) for number in numbers)
+    return [Record(number, list(map(as_text, row)), row) for number, row in enumerate(typed, 1)]
 
 
 def _check_parts(content: io.BufferedIOBase, name: str) -> None:
@@ -74,16 +78,19 @@ def _choose(sheets: list[Any], file: UserFile, names: Collection[str]) -> Any:
                 return sheet
         titles = [sheet.title for sheet in sheets]
         raise TstError(f"{file.name}: {describe_unknown('sheet', wanted, titles)}")
+    if len(sheets) == 1:
+        return sheets[0]
     early = {
-        sheet: list(islice((one.cells for one in _records(sheet) if one.cells), _EARLY_ROWS))
+        sheet: [row for _, row in islice(_filled_rows(sheet, file.name), _EARLY_ROWS)]
         for sheet in sheets
     }
     filled = [sheet for sheet in sheets if early[sheet]]
 
     def is_table(sheet: Any) -> bool:
-        is_named = any(fold(cell) in names for row in early[sheet] for cell in row)
-        is_wide = sum(sum(map(bool, row)) > 1 for row in early[sheet]) > 1
-        return sheet.sheet_state == "visible" and (is_named or is_wide)
+        rows = [[x for x in row if x is not None] for row in early[sheet]]
+        is_named = any(fold(str(x)) in names for row in rows for x in row)
+        is_wide = sum(len(row) > 1 for row in rows) > 1
+        return sheet.sheet_state == "visible" and (is_named or is_wide or len(rows) == _EARLY_ROWS)
 
     chosen = max(filled, key=is_table, default=None)
     if chosen and len(filled) > 1:
@@ -94,12 +101,30 @@ def _choose(sheets: list[Any], file: UserFile, names: Collection[str]) -> Any:
     return chosen
 
 
-def _records(sheet: Any) -> Iterator[Record]:
+def _filled_rows(sheet: Any, name: str) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    """With their numbers. The limit is checked on the way, since a small file can span much."""
+    widest, rows = 0, enumerate(sheet.values, start=1)
+    for number, row in islice(rows, MAX_WORKBOOK_ROWS):
+        if not row or (row[-1] is None and row.count(None) == len(row)):
+            continue
+        if row[-1] is None:
+            # Formatting pads a row with up to 16,384 empty cells, which are not gone through.
+            filled = (place for place, value in enumerate(row) if value is not None)
+            row = row[: 1 + max(islice(filled, len(row) - row.count(None)))]
+        if number * (widest := max(widest, len(row))) > MAX_WORKBOOK_CELLS:
+            raise TstError(
+                f"{name} reaches row {number:,} and column {widest:,}, past the limit of "
+                f"{MAX_WORKBOOK_CELLS:,} cells. Delete any stray cell, or save it as CSV."
+            )
+        yield number, row
+    if next(rows, None):
+        raise TstError(f"{name} has more than the limit of {MAX_WORKBOOK_ROWS:,} rows.")
+
+
+def _unescaped(value: Any) -> Any:
+    if not isinstance(value, str) or "_x" not in value:
+        return value
     from openpyxl.utils.escape import unescape
 
-    for number, row in enumerate(sheet.values, start=1):
-        # Formatting pads a row with up to 16,384 empty cells, which are not gone through.
-        filled = (place for place, value in enumerate(row) if value is not None)
-        width = 1 + max(islice(filled, len(row) - row.count(None)), default=-1)
-        values = tuple(unescape(x) if isinstance(x, str) else x for x in row[:width])
-        yield Record(number, list(map(as_text, values)), values)
+    # An emoji is escaped as two halves.
+    return unescape(value).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")

@@ -8,16 +8,18 @@ import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from itertools import chain, count
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from tst.errors import TstError
 from tst.storage.files import atomic_file
-from tst.tables.records import Record, Structure, is_one_document
-from tst.tables.table import JSON, KEYED, PARQUET, TABLES, WORKBOOKS, Table, as_inert_cell
-from tst.tables.user_file import suffix_of
+from tst.tables.limits import MAX_WORKBOOK_ROWS
+from tst.tables.records import Record, Structure, as_text, is_one_document
+from tst.tables.table import KEYED, TABLES, Table, as_inert_cell
+from tst.tables.user_file import JSON, PARQUET, WORKBOOKS, suffix_of
 
 _NEVER_WRITTEN = (
     ".xls .xlsb .ods .numbers .feather .arrow .orc .avro .pkl .pickle .h5 .hdf5 .db .sqlite .dta "
@@ -25,9 +27,10 @@ _NEVER_WRITTEN = (
 )
 _NOT_FOR_TABLES = (".html", ".htm", ".xml", ".yaml", ".yml", ".md")
 # Excel's limits.
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
+_MOST_COLUMNS, _MOST_CHARACTERS = 16_384, 32_767
 # What XML cannot hold, and what would be read as the format's own escape for that.
 _TO_ESCAPE = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
+_TIME = re.compile(rb"<dcterms:.*?</dcterms:\w+>")
 _log = logging.getLogger(__name__)
 
 
@@ -54,9 +57,12 @@ def check_fits(table: Table, added: int, out: Path | None) -> None:
         return
     if len(table.header) + added > _MOST_COLUMNS:
         raise TstError(f"A workbook holds at most {_MOST_COLUMNS:,} columns. Use .csv.")
-    for place, record in enumerate(table.records(), start=1):
-        if place > _MOST_ROWS:
-            raise TstError(f"A workbook holds at most {_MOST_ROWS:,} rows. Use .csv.")
+    if beyond := next(islice(table.records(), MAX_WORKBOOK_ROWS, None), None):
+        raise TstError(
+            f"A workbook holds at most {MAX_WORKBOOK_ROWS:,} rows, so not row {beyond.number:,}. "
+            "Use .csv."
+        )
+    for record in table.records():
         for cell in record.cells:
             _escaped(cell, record.number)
 
@@ -132,7 +138,9 @@ def _write_delimited(
                 map(fields.get, table.header) if isinstance(fields, dict) else _values_of(record)
             )
             pairs = zip(cells, typed, strict=True)
-            cells = [as_inert_cell(cell) if isinstance(x, str) else cell for cell, x in pairs]
+            cells = [
+                as_inert_cell(cell) if isinstance(x, str | bytes) else cell for cell, x in pairs
+            ]
         writer.writerow([*cells, *(as_inert_cell(x) if isinstance(x, str) else x for x in added)])
 
 
@@ -145,7 +153,7 @@ def _write_json(
         values = record.values
         fields = values if isinstance(values, dict) else dict(zip(keys, record.cells, strict=True))
         extended = fields | dict(zip(names, added, strict=True))
-        line = json.dumps(extended, ensure_ascii=False, default=str)
+        line = json.dumps(extended, ensure_ascii=False, default=as_text)
         file.write(f"{',' * bool(place)}\n{line}" if is_array else f"{line * bool(fields)}\n")
     file.write("\n]\n" * is_array)
 
@@ -174,7 +182,8 @@ def _write_parquet(
                 return pyarrow.array(values)
         except (pyarrow.ArrowException, OverflowError, UnicodeError):
             pass
-        return pyarrow.array([x.encode(errors="backslashreplace").decode() for x in cells])
+        pairs = zip(values, cells, strict=True)
+        return pyarrow.array([None if x is None else _as_unicode(cell) for x, cell in pairs])
 
     listed = list(rows)
     if table.file.suffix == PARQUET:
@@ -189,11 +198,15 @@ def _write_parquet(
             as_array([row[i] for row in typed], [record.cells[i] for record, _ in listed])
             for i in range(len(table.header))
         ]
-        written = pyarrow.table(columns, _distinct(table.header))
+        written = pyarrow.table(columns, list(map(_as_unicode, _distinct(table.header))))
     for place, name in enumerate(names):
         values = [added[place] for _, added in listed]
         written = written.append_column(name, as_array(values, list(map(str, values))))
     pyarrow.parquet.write_table(written, file)
+
+
+def _as_unicode(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _write_workbook(
@@ -202,6 +215,8 @@ def _write_workbook(
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
+    # The work comes first: a kill would leave the rows in a temporary file of openpyxl's.
+    listed = [*_top_rows(table, names), *rows]
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
 
@@ -212,9 +227,25 @@ def _write_workbook(
         cell.data_type = "s"  # never a formula
         return cell
 
-    for record, added in chain(_top_rows(table, names), rows):
-        sheet.append([as_cell(value, record.number) for value in (*_values_of(record), *added)])
-    book.save(file)
+    try:
+        for record, added in listed:
+            sheet.append([as_cell(value, record.number) for value in (*_values_of(record), *added)])
+        book.save(content := io.BytesIO())
+    finally:
+        # Left open on a full disk, it would print a traceback when it is collected.
+        with suppress(Exception):
+            sheet.close()
+    file.write(_without_times(content))
+
+
+def _without_times(book: io.BytesIO) -> bytes:
+    """So that the same rows give the same bytes."""
+    with ZipFile(book) as dated, ZipFile(content := io.BytesIO(), "w") as undated:
+        for name in dated.namelist():
+            part = dated.read(name)
+            part = _TIME.sub(b"", part) if name == "docProps/core.xml" else part
+            undated.writestr(ZipInfo(name), part, ZIP_DEFLATED)
+    return content.getvalue()
 
 
 def _escaped(text: str, number: int) -> str:
