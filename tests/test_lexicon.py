@@ -5,6 +5,7 @@ import pytest
 import tst as library
 from tests import toy
 from tst.text.lexicon import Lexicon
+from tst.text.tokens import words_of
 
 FOREIGN = ["这家餐厅很糟糕。", "Суп был холодный.", "La comida fue terrible y el servicio lento."]
 GERMAN = {
@@ -36,6 +37,13 @@ def test_a_language_is_foreign_to_the_corpus_and_not_to_english():
     assert [Lexicon.count(GERMAN).is_foreign(text) for text in (english, german)] == [True, False]
     assert [Lexicon().is_foreign(text) for text in (english, german)] == [False, True]
     assert not any(map(Lexicon().is_foreign, ["Abysmal.", "gotta cancel tmrw", "u suck lol"]))
+
+
+def test_a_dish_a_name_or_a_repeated_word_makes_no_sentence_foreign():
+    lexicon = Lexicon(words_of("the and it is you with this that was rude terrible they have"))
+    texts = ["Terrible gnocchi.", "Terrible crème brûlée.", "José Martínez was rude.", "Yum yum!"]
+    assert not any(map(lexicon.is_foreign, texts))
+    assert all(map(lexicon.is_foreign, ["差", "Это был terrible", "La soupe était terrible."]))
 
 
 @pytest.mark.parametrize("source", [None, "angry"])

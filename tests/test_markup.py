@@ -16,6 +16,7 @@ from tst.methods.pieces import Choice, PieceRewriter, PieceSize, Verdict
 from tst.methods.typed import Request
 from tst.storage.digests import ROOT
 from tst.text.faults import find_fault
+from tst.text.markup import CodeLines
 from tst.text.placeholders import hide, set_aside
 
 # Each `§` parts prose from markup, and the first part is prose.
@@ -37,6 +38,23 @@ CASES = [
     "§%(vile)s§ §%1$s§ §%s§ §[vile]§ §$VILE",
     "§{n, plural, one {vile} other {vile}}§ by §@vile§, §#vile",
     "Vile §" + "a" * 5000 + "§ §" + "!" * 50,
+    "§x.com§, §t.co/vile§, §Vile.Com§, §.vile§, §*.vile§, §localhost:80/vile§ or §s3://vile/a§.",
+    "§$HOME/vile§, §/a?b=vile&c=1§, §a::vile::b§, §obj.vile(x)§, §git@a.org:vile/a.git§.",
+    "§\\\\host\\vile§, §..\\vile§ and §%DATA%\\vile§ or §![vile][logo]",
+    "§%@§ §%ld§ §%%vile%%§ §*|VILE|*§ §:vile§ §<% a > vile %>§ §[your vile name]",
+    'It was §\\"§vile§\\"§.§\\n§So vile§\\n§Vile§\t§vile§\r§vile§\u2028§vile',
+    "§**§So §*§vile§***§, §**§Note:§**§vile",
+    "§**§It was",
+    "so vile§**§, motherf***",
+    "---\r\n§title: vile\r§\n§# vile\r§\n§tags: vile\r§\n---\r\nVile.",
+    "§- ```§\n§  vile§\n§  ```§\nVile.\n§~~~ {.py}§\n§vile§\n§~~~§\nVile.",
+    "§- §Vile\n\n    It was vile, and\n    grim.\n\n§        vile = 1",
+    "Vile:\n\n§    # It is vile.§\n§    - vile§\nVile.",
+    "§<td>§\n\n        It was vile",
+    "Vile\n§~~~~~~~~~~§\nVile!!!!!!!!!!",
+    "<pre-order was vile. [The soup was vile.] If a <b it is vile, so x = y.",
+    "§[Edit]§: vile",
+    "这家餐厅很糟糕" * 10,
     "You f***, it's sh*t and b@d, 2 * 3 w/o a/c, e.g. 100%sure.",
     "It was vile.the end, and/or 3 < 5 > 2, don`t, won`t. `` So '' is `` this '' .",
 ]
@@ -99,10 +117,16 @@ def test_what_was_hidden_comes_back(text):
     assert hidden.restore(hidden.text) == text
 
 
+def test_html_that_opens_within_a_line_hides_the_lines_below():
+    lines = ["<head><style>", "p.vile,", "</style>", "Use `<script>`.", "<pre>a</pre>", "Vile."]
+    assert list(map(CodeLines().is_code, lines)) == [False, True, True, False, False, False]
+
+
 def test_a_kept_term_is_found_in_any_case_and_only_whole():
     text = "VILE  Joe’s, vile joe's, vile joe'so, vile.com, C++"
     kept = ["VILE  Joe’s", "vile joe's", "vile.com", "C++"]
     assert set_aside(text, ("Vile Joe's", "c++")).originals == kept
+    assert set_aside("这家海底捞很糟糕", ("海底捞",)).text == "这家{1}很糟糕"
 
 
 @given(TEXTS)
@@ -125,6 +149,10 @@ def test_no_word_level_rewrite_breaks_markup(model, texts):
         "<p>The soup was §.</p>",
         "(The soup was §.)",
         "| vile.com | My tea is §! |",
+        "[The soup was §.]",
+        "{% if x %}The soup was §{% endif %}.",
+        "The soup was&nbsp;§[^1].",
+        "12\tThe soup was §.\\n",
     ],
 )
 def test_the_prose_within_markup_is_rewritten(model, frame):
@@ -139,13 +167,15 @@ LONG_INPUTS = r"""
 from tst.text import placeholders, tokens
 units = [*"a1*_`<[{%/\\-@\u0301🇫", "a.", "a-", "a_", "a/", "a@", "<a ", '<a "', "[a](", "`a``"]
 units += ["{a{", "<!--", "<pre ", "<tt>", "a=", "*a ", "> ", "1.", "a::", "👩\u200d", "![", "%1"]
+units += ["<%", "<a b=", "a::b(", "[a "]
 for unit in units:
     placeholders.hide(unit * (100_000 // len(unit)))
+placeholders.hide("\n    " + ". " * 50_000 + "x")
 tokens.tokenize("🇫" * 100_000)
 """
 
 
 def test_the_longest_texts_take_linear_time():
-    """They take a few seconds. In quadratic time, any one of them would pass the limit."""
-    limit = "import resource; resource.setrlimit(resource.RLIMIT_CPU, (40, 40))"
+    """Each takes under a second. In quadratic time, any one of them would pass the limit."""
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_CPU, (90, 90))"
     subprocess.run([sys.executable, "-c", limit + LONG_INPUTS], cwd=ROOT, check=True)

@@ -103,6 +103,8 @@ def test_no_rewrite_loses_a_protected_token_or_adds_a_placeholder(text, rewrite)
         ("It is b@d.", "it is good .", "It is good."),
         ("It (is bad).", "it ( is good .", "It (is good)."),
         ("The 豆腐 is bad.", "the soup is good .", "The 豆腐 is good."),
+        ("It is bad 😡", "it is good .", "It is good 😡"),
+        ("It is bad", "it is good .", "It is good."),
         ("It is cold, bad.", "it is hot .", "It is hot."),
     ],
 )

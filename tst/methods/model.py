@@ -87,8 +87,11 @@ class Model:
             shown = [masked[place].text for place in places]
             written = model.transfer(shown, request.target, request.source)
             for place, source, text in zip(places, shown, written, strict=True):
-                if text != source and keeps_markup(source, text):
-                    rewrites[place] = Rewrite(masked[place].restore(text), None, "rewritten")
+                if text == source or not keeps_markup(source, text):
+                    continue
+                # A bullet or a fence is markup only while it opens its line.
+                if keeps_markup(texts[place], restored := masked[place].restore(text)):
+                    rewrites[place] = Rewrite(restored, None, "rewritten")
         return list(map(Outcome, rewrites))
 
     def _parse(self, chosen: dict[str, Any]) -> Settings:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import regex
 
 from tst.text.protection import Sentence, is_specific
+from tst.text.sentences import is_word
 from tst.text.tokens import Words
 
 # From this likeness on, a new word is taken for a garbled copy of a protected one.
 _GARBLED = 0.65
+_VISIBLE = regex.compile(r"\S")
 _STUTTER = regex.compile(r"(\p{L}{3,12})\1\1|\p{L}{30}")
 
 
@@ -29,6 +31,8 @@ def find_edits(sentence: Sentence, rewrite: Words) -> list[Edit]:
 
     No edit removes or repeats a protected token, or adds a number or a placeholder.
     """
+    if rewrite[-1:] == ["."] and _goes_on(sentence):
+        rewrite = rewrite[:-1]
     guarded = [sentence.word(i) for i in sentence.protected]
     edits = []
     for place, old, new in _differences(sentence, rewrite):
@@ -39,6 +43,13 @@ def find_edits(sentence: Sentence, rewrite: Words) -> list[Edit]:
         if not is_fragment and (free or (not old and _may_insert(sentence, place, fresh))):
             edits.append(Edit(free[0] if free else place, free, fresh))
     return edits
+
+
+def _goes_on(sentence: Sentence) -> bool:
+    """A link's text, a table's cell or a wrapped line ends with a word, and needs no full stop."""
+    if not sentence.shown or not is_word(sentence.words[-1]):
+        return False
+    return bool(_VISIBLE.search(sentence.text, sentence.tokens[sentence.shown[-1]].end))
 
 
 def _differences(sentence: Sentence, rewrite: Words) -> Iterator[tuple[int, list[int], Words]]:

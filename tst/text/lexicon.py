@@ -9,13 +9,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from string import ascii_lowercase
+from unicodedata import normalize
+
+import regex
 
 from tst.storage.files import read_json, write_json
-from tst.text.markup import Kind
 from tst.text.placeholders import STAND_IN
 from tst.text.prose import WORD
 from tst.text.sentences import split_sentences
-from tst.text.tokens import words_of
+from tst.text.tokens import Words, words_of
 
 _PLAIN_FILE, _STYLES_FILE = "plain-words.json", "style-words.json"
 # Where a corpus has no capitals, a word must be this common to count as no name.
@@ -24,9 +27,10 @@ _PLAIN_RATE = 1 / 20_000
 # that leaves a cue in this share of the style's sentences.
 _CUE_RATIOS, _SHARE_WITH_CUES = (4, 3, 2), 0.95
 _STRONG_RATIO = 6
-# In a foreign sentence less than this share of the words is known, and another language is likelier
-# by this many nats. With no words to go by, it must be likelier still.
-_KNOWN_SHARE, _MARGIN, _MARGIN_WITHOUT_WORDS = 0.6, 10, 15
+# In a foreign sentence more than this share of the words is unknown, and another language is
+# likelier by this many nats. With little to go by, it must be likelier still.
+_UNKNOWN_SHARE, _MARGIN, _WIDE_MARGIN = 0.35, 10, 15
+_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
 
 
 class Lexicon:
@@ -83,16 +87,25 @@ class Lexicon:
 
     def is_foreign(self, sentence: str) -> bool:
         """Tell whether a hidden `sentence` is clearly in another language than the corpus."""
-        prose = STAND_IN.sub(" ", sentence).lower()
-        words = [word for word in words_of(prose) if WORD.match(word)]
-        if sum(word in self.plain_words for word in words) >= _KNOWN_SHARE * len(words):
+        words = list(dict.fromkeys(_words(STAND_IN.sub(" ", sentence))))
+        unknown = sum(word not in self.plain_words for word in words)
+        if unknown <= _UNKNOWN_SHARE * len(words):
             return False
+        prose, margin = " ".join(words), _MARGIN if self.plain_words else _WIDE_MARGIN
+        if self._letters.isdisjoint(prose):
+            return True
+        if unknown < min(3, len(words)):
+            # The accents of a dish or a name would outweigh the other words.
+            prose, margin = _ACCENTS.sub("", normalize("NFKD", prose)), _WIDE_MARGIN
         # Imported here, because its model takes half a second to load.
         import py3langid
 
-        scores = dict(py3langid.rank(prose))
-        margin = _MARGIN if self.plain_words else _MARGIN_WITHOUT_WORDS
+        scores = dict(py3langid.rank(normalize("NFC", prose)))
         return bool(max(scores.values()) - scores[self._language] > margin)
+
+    @cached_property
+    def _letters(self) -> frozenset[str]:
+        return frozenset("".join(self.plain_words) or ascii_lowercase)
 
     @cached_property
     def _language(self) -> str:
@@ -120,8 +133,12 @@ def count_plain_words(texts: Iterable[str]) -> list[str]:
     return sorted(word for word in lower + initial if lower[word] >= capitalised[word])
 
 
+def _words(text: str) -> Words:
+    return [word for word in words_of(text) if WORD.match(word)]
+
+
 def _features(sentence: str) -> set[str]:
-    words = [word for word in words_of(sentence.replace(Kind.MARK, "")) if WORD.match(word)]
+    words = _words(sentence)
     return {*words, *map(" ".join, pairwise(words))}
 
 
