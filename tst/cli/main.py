@@ -45,6 +45,8 @@ def main() -> None:
         status = 2
     except (KeyboardInterrupt, typer.Abort):
         status = 130
+    except MemoryError:
+        sys.exit("error: The memory ran out. Split the input.")
     except OSError as error:
         # Or Python would complain when it flushes at exit.
         with suppress(OSError):
