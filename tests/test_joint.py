@@ -132,4 +132,4 @@ def test_for_any_styles_a_near_copy_earns_only_the_style_that_it_gains(score, mo
     monkeypatch.setattr("tst.evaluation.joint.case_of", lambda judges: "any style")
     sources = ["the soup was very hot and tasty .", "the soup was not tasty ."]
     had_it, gained_it = score(["the soup was hot and tasty .", "the soup was tasty ."], sources)
-    assert had_it < 0.05 and gained_it > 0.5
+    assert had_it <= 0.1 and gained_it > 0.5

@@ -105,12 +105,12 @@ def joint(rewrites: Pooled, judges: Judges, fit: Fit | None = None) -> Statistic
     terms = word_terms(attempts, judges)
     if case_of(judges) != LIGHT:
         terms |= _probe_terms(attempts, judges, fit.probes)
-    found = chance(terms, fit.weights[case_of(judges)])
+    counted = 1 - terms["unchanged"]
     if case_of(judges) != SENTIMENT:
         # A judge of two styles finds one in any text, so a near copy must be seen to gain it.
         is_slight = [edits.adds_little(one.source, one.output) for one in attempts]
-        found *= np.where(is_slight, (terms["probability gained"] / _FULL_GAIN).clip(0, 1), 1)
-    chances = dict(zip(attempts, found, strict=True))
+        counted *= np.where(is_slight, (terms["probability gained"] / _FULL_GAIN).clip(0, 1), 1)
+    chances = dict(zip(attempts, chance(terms, fit.weights[case_of(judges)], counted), strict=True))
 
     def score(one: Attempt) -> float:
         if not match_key(one.output) or edits.is_loop(one.source, one.output):
@@ -125,10 +125,13 @@ def joint(rewrites: Pooled, judges: Judges, fit: Fit | None = None) -> Statistic
     return lowered
 
 
-def chance(terms: Terms, weights: Mapping[str, Weights]) -> Statistics:
-    """Return the chance that a reader likes a rewrite, and finds no fault or forgives it."""
+def chance(terms: Terms, weights: Mapping[str, Weights], counted: Statistics) -> Statistics:
+    """Return the chance that a reader likes a rewrite, and finds no fault or forgives it.
+
+    `counted` is how far it counts as a change, from 0 for a copy to 1.
+    """
     passes = [expit(weighted_sum(terms, weights[aspect])) for aspect in ASPECTS]
-    faultless = np.prod(passes, axis=0) * (1 - terms["unchanged"])
+    faultless = np.prod(passes, axis=0) * counted
     rating = weighted_sum(as_rated(terms), weights["rating"])
     liked = expit(_STEEPNESS * (rating - _FAIR_RATING))
     good: Statistics = liked * (_FORGIVEN + (1 - _FORGIVEN) * faultless)
