@@ -27,6 +27,11 @@ def is_available() -> bool:
     return has_engine and hasattr(torch, "quantize_per_channel")
 
 
+def is_worthwhile() -> bool:
+    """Eight bits beat AVX-512's bfloat16 too. With AMX the stored weights are fast as they are."""
+    return is_available() and not torch.cpu.get_capabilities().get("amx_bf16")
+
+
 def to_eight_bits(network: nn.Module) -> None:
     """Replace the network's linear layers in place, and turn all else into float32."""
     names = [

@@ -24,7 +24,7 @@ from tst.chat.shared_start import (
 )
 from tst.chat.sources import announce_download, describe_version, open_pretrained
 from tst.errors import TstError
-from tst.training.devices import choose_device, multiplies_bfloat16
+from tst.training.devices import choose_device
 
 # Rows times their own tokens. The default model keeps 0.4 MB for each token.
 _TOKENS_PER_BATCH = 1400
@@ -39,12 +39,7 @@ class LocalChat:
 
     def __init__(self, model: str) -> None:
         self.model, self.device = model, choose_device()
-        # Where there is bfloat16, weights are used as they are stored, and load at once.
-        self.in_eight_bits = (
-            self.device.type == "cpu"
-            and not multiplies_bfloat16(self.device)
-            and eight_bit.is_available()
-        )
+        self.in_eight_bits = self.device.type == "cpu" and eight_bit.is_worthwhile()
         self._starts: dict[str, Start] = {}
 
     @cached_property
