@@ -156,15 +156,27 @@ def _attend(
     is_past = torch.ones(new, length, dtype=torch.bool, device=query.device).tril(length - new)
     is_seen = (is_past & rows.is_real[:, None, None]).repeat(1, 1, heads // key_heads, 1)
     scores = (query @ keys.mT).masked_fill_(~is_seen, torch.finfo(query.dtype).min)
+    mixed = scores.softmax(-1) @ values
     if rows.start.ids:
-        shared_keys, shared_values = (one[0] for one in rows.start.layers[number])
-        shared = torch.einsum("rhnw,hsw->rhns", query, shared_keys)
-        weights = torch.cat([scores, shared], dim=-1).softmax(-1)
-        mixed = weights[..., :length] @ values
-        mixed += torch.einsum("rhns,hsw->rhnw", weights[..., length:], shared_values)
-    else:
-        mixed = scores.softmax(-1) @ values
+        # All the rows' queries form one sequence: (1, key head, row * query, width).
+        found = _attend_to_all(
+            query.transpose(0, 1).flatten(1, 2)[None], *rows.start.layers[number]
+        )
+        shared, mass = (one[0].unflatten(1, (count, -1)).transpose(0, 1) for one in found)
+        share = (mass - scores.float().logsumexp(-1)).sigmoid()
+        mixed = mixed.lerp(shared, share[..., None].to(mixed.dtype))
     return mixed.reshape(count, heads, new, width).transpose(1, 2).contiguous(), None
+
+
+def _attend_to_all(query: Tensor, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+    """Return the mixed values, and the logarithm of each softmax's denominator."""
+    if query.device.type == "cpu":
+        # Three times as fast. torch's public function hides the denominators.
+        fused = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu
+        mixed, mass = fused(query, keys, values, scale=1.0)
+        return mixed, mass
+    scores = query @ keys.mT
+    return scores.softmax(-1) @ values, scores.float().logsumexp(-1)
 
 
 def _join(old: tuple[Tensor, Tensor] | None, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
