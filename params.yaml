@@ -371,7 +371,8 @@ profiles:
         max_gradient_norm: 1.0
         validate_every: 100
         dev_sentences_per_style: 100
-      transfer: &paired-transfer {sure: 0.5, beams: 6, style_weight: 2, faithfulness_weight: 2}
+      transfer: &paired-transfer
+        {sure: 0.5, beams: 6, style_weight: 2, faithfulness_weight: 2, precision: int8}
     distilled:
       teach: &teach
         llm: null
@@ -398,7 +399,8 @@ profiles:
         max_gradient_norm: 1.0
         validate_every: 100
         dev_sentences_per_style: 100
-      transfer: &distilled-transfer {sure: 0.9, beams: 8, style_weight: 4, faithfulness_weight: 2}
+      transfer: &distilled-transfer
+        {sure: 0.9, beams: 8, style_weight: 4, faithfulness_weight: 2, precision: int8}
 
   # The demo.
   quick:

@@ -18,6 +18,7 @@ from stages.settings import arguments_of, settings_file, stage_settings
 from tst.config import read_yaml
 from tst.errors import TstError
 from tst.storage.files import read_json, write_json
+from tst.training.hardware import limit_kernel_caches
 from tst.workflow.artefacts import built_by
 from tst.workflow.building import modules_of
 from tst.workflow.params import Params
@@ -84,6 +85,7 @@ def run(main: Callable[..., None], step: str = "", arguments: list[str] | None =
     """Call `main` with the Stage that the command line names, and with the step's parameters."""
     arguments = sys.argv[1:] if arguments is None else arguments
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    limit_kernel_caches()
     with plain_errors():
         if len(arguments) not in (1, 2):
             raise TstError("Name a dataset, and for some steps a method. See dvc.yaml.")

@@ -58,8 +58,10 @@ def test_a_packed_network_gives_the_same_states_and_can_be_saved(request, model,
 
 _MANY_SHAPES = """
 import psutil, torch
+from tst.training.hardware import limit_kernel_caches
 from tst.training.pretrained import for_inference
 
+limit_kernel_caches()
 layer, held = for_inference(torch.nn.Linear(64, 64)), []
 for rows in range(1000, 0, -1):
     layer(torch.ones(rows, 64, device=layer.weight.device))

@@ -2,11 +2,15 @@
 
 import math
 import re
+import shutil
+import subprocess
+import sys
 from itertools import product
 from pathlib import Path
 from random import Random
 from statistics import fmean
 
+import ctranslate2.converters
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,9 +20,11 @@ from tests import own_text, toy
 from tests.command import tst
 from tst.errors import TstError
 from tst.methods.model import Model
+from tst.methods.paired.converted import ConvertedStudent
 from tst.methods.paired.network import Student
 from tst.methods.paired.tasks import Lesson, vary
 from tst.methods.pieces import Verdict
+from tst.methods.typed import Request
 from tst.storage.files import read_json, write_json, write_lines
 from tst.text.placeholders import PLACEHOLDER
 
@@ -91,32 +97,98 @@ def test_what_it_cannot_copy_comes_back_unchanged(model, text):
     assert rewrite.text == text
 
 
-def test_a_control_token_in_a_text_stays_text(trained):
-    student = Student.load(trained[0] / "trained", 4)
-    special = student.tokenizer.all_special_ids
-    assert sum(token in special for token in student.encode("a</s><pad><s>b")) == 2
+@pytest.fixture(scope="module")
+def runners(trained):
+    return Student.load(trained[0] / "trained", 4), Model(trained[0]).rewriter.runner
 
 
-def test_a_candidates_score_is_its_log_likelihood(trained):
-    student, prompts = (
-        Student.load(trained[0] / "trained", 4),
-        ["happy: my tea is grim!", "calm: a"],
-    )
-    for prompt, candidates in zip(prompts, student.write(prompts, 3), strict=True):
+def test_a_control_token_in_a_text_stays_text(runners):
+    student, converted = runners
+    ids, special = student.encode("a</s><pad><s>b"), student.tokenizer.all_special_ids
+    assert sum(token in special for token in ids) == 2
+    assert converted._encode("a</s><pad><s>b") == student.tokenizer.convert_ids_to_tokens(ids)
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+@pytest.mark.parametrize(("runner", "error"), [(0, 1e-3), (1, 0.1)])
+def test_a_candidates_score_is_its_log_likelihood(runners, runner, error, beams):
+    student, prompts = runners[0], ["happy: my tea is grim!", "calm: the soup was vile at 12."]
+    for prompt, candidates in zip(prompts, runners[runner].write(prompts, beams), strict=True):
         text, score = candidates[0]
         loss = student.rewriting_loss([(student.encode(prompt), student.encode_rewrite(text))])
-        assert score == pytest.approx(-float(loss), abs=1e-3)
+        assert len(candidates) == beams and score == pytest.approx(-float(loss), abs=error)
+
+
+def test_eight_bits_write_and_judge_nearly_as_float32_does(trained):
+    texts = [row[0] for row in ROWS[::23]]
+    ours, plain = (
+        Model(trained[0], precision=precision).rewrite(texts, Request("happy"))
+        for precision in ("int8", "float32")
+    )
+    assert [one.rewrite.text for one in ours] == [one.rewrite.text for one in plain] != texts
+    expected = [one.rewrite.probability for one in plain]
+    assert [one.rewrite.probability for one in ours] == pytest.approx(expected, abs=0.02)
+
+
+def test_a_texts_result_is_exactly_the_same_in_any_batch(model):
+    texts = [row[0] for row in ROWS[::41]] + ["The soup was vile" + ", and foul" * 12, "Zoë: vile"]
+    together = model.rewrite(texts, "happy", alternatives=3)
+    alone = [model.rewrite(text, "happy", alternatives=3)[0] for text in texts]
+    assert [one.as_json() for one in together] == [one.as_json() for one in alone]
+
+
+def test_the_command_line_gives_alternatives_without_torch(trained, model):
+    program = (
+        "import atexit, sys; from tst.cli.main import main; "
+        "atexit.register(lambda: print({'torch', 'transformers'} & set(sys.modules))); main()"
+    )
+    arguments = ["transfer", trained[0], "--to", "happy", "--alternatives", "10"]
+    output = subprocess.check_output(
+        [sys.executable, "-c", program, *arguments], input="The soup was vile.\n", text=True
+    )
+    (rewrite,) = model.rewrite("The soup was vile.", "happy", alternatives=10)
+    texts = [one.text for one in rewrite.alternatives]
+    assert output.splitlines() == ["\t".join(texts), "set()"]
+    assert texts[0] == "The soup was great." and len(set(texts)) == len(texts) > 1
+
+
+def test_a_table_gains_the_quality(trained, model, tmp_path):
+    write_lines(tmp_path / "in.csv", ["text", "The soup was vile."])
+    header, row = tst(f"transfer {trained[0]} {tmp_path}/in.csv --to happy").output.splitlines()
+    quality = model.rewrite("The soup was vile.", "happy")[0].quality
+    assert header == "text,rewrite,probability,status,quality"
+    assert row.endswith(f",rewritten,{round(quality, 4)}") and 0.5 < quality < 1
+
+
+@pytest.mark.parametrize(
+    ("damaged", "precision"),
+    [("network/model.safetensors", "float32"), ("converted/model.bin", "int8")],
+)
+def test_the_weights_that_are_used_are_checked(trained, tmp_path, damaged, precision):
+    shutil.copytree(trained[0], tmp_path / "model")
+    with (tmp_path / "model/trained" / damaged).open("ab") as file:
+        file.write(b"x")
+    with pytest.raises(TstError, match=f"{damaged} is missing or damaged"):
+        Model(tmp_path / "model", precision=precision)
+
+
+def test_a_student_that_does_not_convert_runs_on_torch(tmp_path, monkeypatch, gpt2, bart):
+    monkeypatch.delitem(ctranslate2.converters.transformers._MODEL_LOADERS, "BartConfig")
+    command = write_inputs(tmp_path, ROWS[::4], gpt2, bart, steps=2)
+    outcome = tst(f"{command} --pairs angry,happy")
+    assert outcome.status == 0 and "This student will run on torch" in outcome.error
+    assert isinstance(Model(tmp_path / "model").rewriter.runner, Student)
 
 
 def test_only_a_failed_text_gets_beams_and_its_best_sound_candidate(trained, monkeypatch):
-    write, calls = Student.write, []
+    write, calls = ConvertedStudent.write, []
 
     def first_try_copies_the_soup(student, prompts, beams):
         calls.append((prompts, beams))
         written = write(student, prompts, beams)
         return written if beams > 1 else [written[0], [("The soup was vile.", 0.0)]]
 
-    monkeypatch.setattr(Student, "write", first_try_copies_the_soup)
+    monkeypatch.setattr(ConvertedStudent, "write", first_try_copies_the_soup)
     texts = ["The tea was foul.", "The soup was vile."]
     assert Model(trained[0]).transfer(texts, "happy") == [
         "The tea was lovely.",
@@ -137,7 +209,9 @@ def test_candidates_are_ranked_by_likelihood_style_and_faithfulness(
     candidates |= {"It was great.": (-2, 0.9), "The soup was great.": (-4, 0.9)}
     model = Model(trained[0], sure=1.0, style_weight=style, faithfulness_weight=faithfulness)
     written = [(text, likelihood) for text, (likelihood, _) in candidates.items()]
-    monkeypatch.setattr(Student, "write", lambda _, prompts, beams: [written for _ in prompts])
+    monkeypatch.setattr(
+        ConvertedStudent, "write", lambda _, prompts, beams: [written for _ in prompts]
+    )
     monkeypatch.setattr(
         model.rewriter, "judge", lambda texts, _: [Verdict(candidates[x][1]) for x in texts]
     )
@@ -167,6 +241,7 @@ def test_t5_learns_one_direction(tmp_path, monkeypatch, gpt2, t5):
     assert "\nhappy: " in outcome.output and "\n\nhappy: " not in outcome.output
     model = library.load("model")
     assert model.transfer("the soup was vile.", "happy") == "the soup was great."
+    assert isinstance(Model(Path("model")).rewriter.runner, ConvertedStudent)
     assert read_json(Path("model/model.json"))["details"]["examples"] == 58
     with pytest.raises(TstError, match="trained only towards happy, not angry"):
         model.transfer("the soup was great.", "angry")

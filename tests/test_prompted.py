@@ -41,7 +41,7 @@ def scripted():
     script = [None]
     with mock_chat(lambda messages: script[0](messages)) as server:
         # The model is not asked whether a text is simple, so every request is for a rewrite.
-        style = PromptedStyle("simple", url=server.url).open()
+        style = PromptedStyle("simple", url=server.url).open().rewrite
 
         def rewrite(text, *replies):
             script[0], server.requests[:] = in_turn(*replies), []
@@ -161,7 +161,7 @@ def test_talk_is_told_from_a_text_that_sounds_like_it(piece, reply, is_talk):
 def test_a_rewrite_that_the_model_finds_in_the_wrong_style_is_asked_for_again():
     replies = iter(["The soup was foul.", "The soup was great."])
     with mock_chat(teacher(lambda _: next(replies, "The tea was grim."))) as server:
-        rewrite = PromptedStyle("Positive", url=server.url).open()
+        rewrite = PromptedStyle("Positive", url=server.url).open().rewrite
         assert rewrite(["The soup was vile."])[0].rewrite == ("The soup was great.", 1, "rewritten")
         assert rewrite(["The tea was vile."])[0].rewrite == (
             "The tea was vile.",
@@ -209,12 +209,20 @@ def test_a_table_gets_its_columns_and_keeps_its_paragraphs(server):
     write_lines(Path("in.csv"), ["id,said", *(f'{n},"{text}"' for n, text in enumerate(texts))])
     outcome = tst(f"prompt in.csv --to positive --text-column said --url {server.url}")
     assert [row[2:] for row in csv.reader(io.StringIO(outcome.output))] == [
-        ["rewrite", "probability", "status"],
-        ["So great.\n\nSo lovely. So superb.", "1.0", "rewritten"],
-        ["", "", "not rewritten"],
-        ["So great.", "1.0", "already in that style"],
-        ["So dull.", "0.0", "not rewritten"],
+        ["rewrite", "probability", "status", "quality"],
+        ["So great.\n\nSo lovely. So superb.", "1.0", "rewritten", "0.5"],
+        ["", "", "not rewritten", ""],
+        ["So great.", "1.0", "already in that style", ""],
+        ["So dull.", "0.0", "not rewritten", ""],
     ]
+
+
+def test_alternatives_come_from_further_attempts():
+    replies = iter(["So great.", "So great.", "So foul.", "So lovely."])
+    write_lines(Path("in.txt"), ["So vile."])
+    with mock_chat(teacher(lambda _: next(replies))) as server:
+        outcome = tst(f"prompt in.txt --to positive --alternatives 2 --url {server.url}")
+    assert outcome.output == "So great.\tSo lovely.\n"
 
 
 def test_the_function_gives_a_string_for_a_string_and_a_list_for_any_other(server):

@@ -20,6 +20,7 @@ import pytest
 
 from tests.full_disk import room_for
 from tests.test_labelled import workbook
+from tst.api.requests import Rewriting
 from tst.api.rewrite_file import Job, rewrite_file
 from tst.errors import TstError
 from tst.methods.interface import Rewrite
@@ -47,9 +48,8 @@ def run(name, content, out, seen=None, identity="model", stop_after=None, **opti
         ]
 
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    rewrite_file(
-        Job(Path(name), Path(out), None, FileOptions(**options), 2), lambda: shout, identity
-    )
+    job = Job(Path(name), Path(out), None, FileOptions(**options), 2)
+    rewrite_file(job, lambda: Rewriting(shout, shows_quality=False), identity)
     return Path(out).read_bytes()
 
 

@@ -1,15 +1,19 @@
 """Opens a model folder for `tst.load`, and rewrites a user's texts with it."""
 
+import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
-from tst.api.requests import RewriteBatch, make_request, rewrite_all
+from tst.api.requests import Rewriting, check_estimate, make_request, rewrite_all
 from tst.config import describe_unknown
 from tst.errors import TstError
 from tst.methods.interface import Rewrite
 from tst.methods.model import Model
+from tst.methods.pieces import PieceRewriter
 from tst.methods.typed import Outcome, Request
 from tst.storage.files import StrPath
 from tst.tables.table import fold
@@ -24,14 +28,14 @@ class StyleModel:
 
     def __init__(self, path: StrPath, *, device: str = "auto") -> None:
         self._hardware = Hardware().on(device)
-        # Imported here, because `tst prompt --url` shares this module and needs no torch.
-        import torch
+        if self._hardware.device not in ("auto", "cpu"):
+            # Imported here, because a student on the CPU needs no torch.
+            from tst.training.devices import find_device
 
-        from tst.training.devices import find_device
-
-        find_device(self._hardware)
+            find_device(self._hardware)
         # Building a network draws its first weights, which must not use up the caller's numbers.
-        with using(self._hardware), torch.random.fork_rng(devices=[]):
+        torch = sys.modules.get("torch")
+        with using(self._hardware), torch.random.fork_rng([]) if torch else nullcontext():
             self._model = Model(Path(path))
             self._rewrite = self._model.rewrite
             if self._model.declaration.word_level:
@@ -66,32 +70,33 @@ class StyleModel:
         attributes: str | None = None,
         keep: str | Iterable[str] = (),
         protect: bool = True,
+        alternatives: int = 1,
+        min_quality: float = 0.0,
     ) -> list[Rewrite]:
         """Return each text's rewrite, with its `probability` of the style `to` and its `status`.
 
         Without a `source` style, sentences that already have the target style are left alone.
         `strength` runs from 0, which changes nothing, to 1. `attributes` are words for g-gst.
         No term in `keep` is changed. With `protect` off, a capital does not make a word a name.
+
+        Each result also has a `quality`, the model's estimate that it is good, and a list of up to
+        so many `alternatives`, best first. Below `min_quality`, the source comes back instead.
         """
-        request = self._request(to, source, strength, attributes, keep, protect)
+        options = strength, keep, protect, alternatives, min_quality
+        request = self._settle(make_request(to, source, *options), attributes)
         return rewrite_all(texts, partial(self._outcomes, request))
 
-    def _request(
-        self,
-        to: str,
-        source: str | None,
-        strength: float,
-        attributes: str | None,
-        keep: str | Iterable[str],
-        protect: bool,
-    ) -> Request:
-        target = self._style(to, self.styles)
+    def _settle(self, asked: Request, attributes: str | None) -> Request:
+        """Return the request in this model's own names for the styles, if it can be met."""
+        target = self._style(asked.target, self.styles)
         self._model.check_target(target)
-        origin = None if source is None else self._style(source, [*self.styles, OTHER])
+        source = None if asked.source is None else self._style(asked.source, [*self.styles, OTHER])
         changes = {} if attributes is None else {"attributes": {target: attributes}}
         if changes and not hasattr(self._model.settings, "attributes"):
             raise TstError(f"Only g-gst takes attributes, and this model is {self.method}.")
-        return make_request(target, origin, strength, keep, protect, changes)
+        request = replace(asked, target=target, source=source, changes=changes)
+        check_estimate(request, self._model.estimates_quality(target))
+        return request
 
     def _outcomes(self, request: Request, texts: list[str]) -> list[Outcome]:
         with using(self._hardware):
@@ -110,7 +115,8 @@ def load(path: StrPath, *, device: str = "auto") -> StyleModel:
     return StyleModel(path, device=device)
 
 
-def open_rewriting(path: Path, device: str, **options: Any) -> RewriteBatch:
-    """Return what rewrites a batch of texts with the model in `path`, by `rewrite`'s options."""
+def open_rewriting(path: Path, device: str, asked: Request, attributes: str | None) -> Rewriting:
+    """Return what rewrites a batch of texts with the model in `path`."""
     model = StyleModel(path, device=device)
-    return partial(model._outcomes, model._request(**options))
+    rewrite = partial(model._outcomes, model._settle(asked, attributes))
+    return Rewriting(rewrite, isinstance(model._model.rewriter, PieceRewriter))

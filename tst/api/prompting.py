@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
 
-from tst.api.requests import RewriteBatch, make_request, rewrite_all
+from tst.api.requests import Rewriting, check_estimate, make_request, rewrite_all
 from tst.chat.interface import Chat
 from tst.chat.settings import ChatSettings
 from tst.config import describe_unknown, parse, read_yaml
@@ -37,27 +37,27 @@ class PromptedStyle:
         llm: str | None = None,
         url: str | None = None,
         source: str | None = None,
-        strength: float = 0.5,
         device: str = "auto",
-        keep: str | Iterable[str] = (),
-        protect: bool = True,
         encoding: str | None = None,
+        **options: Any,
     ) -> None:
         self._style, self._hardware = " ".join(str(to).split()), Hardware().on(device)
         if not 0 < len(self._style) <= MAX_STYLE_CHARACTERS:
             raise TstError(f"Name or describe the style in 1 to {MAX_STYLE_CHARACTERS} characters.")
         is_target = source is not None and fold(source) == fold(self._style)
         origin = self._style if is_target else source
-        self._request = make_request(self._style, origin, strength, keep, protect, {})
+        self._request = make_request(self._style, origin, **options)
         pairs = [] if examples is None else _as_pairs(examples, self._style, encoding)
         self._brief = brief_for(self._style, written_name(self._style), pairs)
+        check_estimate(self._request, bool(self._brief.checked_as))
         given = read_yaml(DEFAULTS)["profiles"]["cpu"]["prompted"]["transfer"]
-        given |= (PROMPTED.settings_up_to(strength) or [{}])[-1] | {"llm": llm, "url": url}
+        levels = PROMPTED.settings_up_to(self._request.strength)
+        given |= (levels or [{}])[-1] | {"llm": llm, "url": url}
         self._settings = parse(Prompting, given, "")
         # All that a rewrite depends on, besides its text.
         self.identity = [asdict(self._request), self._brief.model_dump(), given]
 
-    def open(self) -> RewriteBatch:
+    def open(self) -> Rewriting:
         """Return what rewrites a batch of texts."""
         chat = _open(ChatSettings(llm=self._settings.llm, url=self._settings.url), self._hardware)
         rewriter = PromptedRewriter({self._style: self._brief}, self._settings, chat)
@@ -66,7 +66,7 @@ class PromptedStyle:
             with using(self._hardware):
                 return rewriter.rewrite(texts, self._request)
 
-        return rewrite
+        return Rewriting(rewrite)
 
 
 @overload
@@ -77,11 +77,11 @@ def prompt(texts: str | Iterable[str], to: str, **options: Any) -> str | list[st
     """Return a rewrite of each text in the style `to`, in order, or a string for a string.
 
     `to` is a name or a description. The options are `examples` (a table's path, or pairs of a
-    source and its rewrite), `llm`, `url`, `source`, `strength`, `keep`, `protect`, `encoding` and
-    `device`, as in `tst prompt`. A text that gets no sound rewrite comes back unchanged. The model
-    stays loaded for later.
+    source and its rewrite), `llm`, `url`, `source`, `strength`, `keep`, `protect`, `min_quality`,
+    `encoding` and `device`, as in `tst prompt`. A text that gets no sound rewrite comes back
+    unchanged. The model stays loaded for later.
     """
-    rewrites = rewrite_all(texts, PromptedStyle(to, **options).open())
+    rewrites = rewrite_all(texts, PromptedStyle(to, **options).open().rewrite)
     return rewrites[0].text if isinstance(texts, str) else [one.text for one in rewrites]
 
 

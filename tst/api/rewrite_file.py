@@ -11,12 +11,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from tqdm import tqdm
 
 from tst.api.destinations import check_destination
-from tst.api.requests import RewriteBatch, warn_of
+from tst.api.requests import RewriteBatch, Rewriting, warn_of
 from tst.errors import TstError
 from tst.methods.interface import Rewrite
 from tst.methods.model import check_one_line
@@ -53,9 +53,17 @@ class Job:
     options: FileOptions
     # A kill loses at most so many rows' work.
     rows_per_batch: int
+    alternatives: int = 1
+    asks_quality: bool = False
+
+    def columns(self, shows_quality: bool) -> list[str]:
+        """Return the names of the columns that a table gains."""
+        names = [*_ADDED, "quality"] if shows_quality or self.asks_quality else list(_ADDED)
+        ranks = range(2, self.alternatives + 1)
+        return names + [f"{name}_{rank}" for rank in ranks for name in ("rewrite", "quality")]
 
 
-def rewrite_file(job: Job, open_model: Callable[[], RewriteBatch], identity: object) -> None:
+def rewrite_file(job: Job, open_model: Callable[[], Rewriting], identity: object) -> None:
     """Check the input, and only then load the model and rewrite it.
 
     `identity` is all that a rewrite depends on besides its text. By it a rerun finds its work.
@@ -70,11 +78,12 @@ def rewrite_file(job: Job, open_model: Callable[[], RewriteBatch], identity: obj
             file = stack.enter_context(spooled(_input(), "in.csv", _STANDARD_INPUT, job.options))
         if file and is_table:
             table, place = _check_table(file, job)
-            with _rewriting(job, open_model(), identity) as batches:
-                _rewrite_table(table, place, batches, job)
+            rewrite, shows_quality = open_model()
+            with _rewriting(job, rewrite, identity) as batches:
+                _rewrite_table(table, place, job.columns(shows_quality), batches, job)
         else:
             groups = _check_lines(file, job)
-            with _rewriting(job, open_model(), identity) as batches:
+            with _rewriting(job, open_model().rewrite, identity) as batches:
                 _rewrite_lines(groups, batches, job)
 
 
@@ -96,16 +105,16 @@ class _Batches:
         return [one.rewrite for one in outcomes]
 
     def _remembered(self, journal: Path, texts: list[str]) -> list[Outcome]:
-        def compute(_: list[str]) -> list[list[Outcome]]:
+        def compute(_: list[str]) -> list[list[Any]]:
             self.found_done -= len(texts)
-            return [self._rewrite(texts)]
+            return [[(one.as_json(), reasons) for one, reasons in self._rewrite(texts)]]
 
         self.found_done += len(texts)
         # It holds the user's text, and the output may be private.
         journal.touch(0o600)
         key = json.dumps([self._identity, self.statuses.total(), texts])
         (kept,) = remembered_in(journal, [key], compute)
-        return [Outcome(Rewrite(*rewrite), reasons) for rewrite, reasons in kept]
+        return [Outcome(Rewrite.from_json(rewrite), reasons) for rewrite, reasons in kept]
 
 
 @contextmanager
@@ -147,33 +156,38 @@ def _check_table(file: UserFile, job: Job) -> tuple[Table, int]:
             f"Cannot tell the text in {file.name}. {table.list_columns()} Give --text-column."
         )
     table = table if job.text_column else columns.with_true_header(place)
-    check_fits(table, len(_ADDED), job.out)
+    check_fits(table, len(job.columns(shows_quality=True)), job.out)
     for row in table.rows:
         table.text_in(row, place)
     _log.info(f"Text is column {table.header[place] if table.has_header else place + 1!r}.")
     return table, place
 
 
-def _rewrite_table(table: Table, place: int, rewrite: _Batches, job: Job) -> None:
+def _rewrite_table(table: Table, place: int, names: list[str], rewrite: _Batches, job: Job) -> None:
     taken, suffix = {fold(name) for name in table.header}, ""
-    while taken & {name + suffix for name in _ADDED}:
+    while taken & {name + suffix for name in names}:
         suffix += "_new"
     rows = (
-        Extended(row, [text, probability and round(probability, 4), status])
+        Extended(row, _cells(one, len(names)))
         for batch in _in_batches(table.rows, job.rows_per_batch)
-        for row, (text, probability, status) in zip(
-            batch, rewrite([row.cells[place] for row in batch]), strict=True
-        )
+        for row, one in zip(batch, rewrite([row.cells[place] for row in batch]), strict=True)
     )
-    write_table(table, [name + suffix for name in _ADDED], rows, job.out)
+    write_table(table, [name + suffix for name in names], rows, job.out)
+
+
+def _cells(rewrite: Rewrite, count: int) -> list[str | float | None]:
+    cells: list[str | float | None] = [*rewrite, rewrite.quality]
+    cells += [cell for one in rewrite.alternatives[1:] for cell in (one.text, one.quality)]
+    cells = [round(cell, 4) if isinstance(cell, float) else cell for cell in cells]
+    return (cells + [None] * count)[:count]
 
 
 def _check_lines(file: UserFile | None, job: Job) -> Iterable[Iterable[str]]:
     """Returns the lines in groups, each of which can be read without waiting."""
     if file:
         check_sheet(file)
-        for _ in file.lines(MAX_TEXT_CHARACTERS):
-            pass
+        for number, line in enumerate(file.lines(MAX_TEXT_CHARACTERS), start=1):
+            _check_no_tab(line, number, job)
         return [file.lines(MAX_TEXT_CHARACTERS)]
     if job.options.sheet:
         raise TstError("--sheet is for workbooks. Name the file.")
@@ -192,14 +206,21 @@ def _rewrite_lines(groups: Iterable[Iterable[str]], rewrite: _Batches, job: Job)
             shown = ["" if document.is_code(text) else text for text in texts]
             for line, text, seen, one in zip(lines, texts, shown, rewrite(shown), strict=True):
                 is_new, number = one.status == "rewritten", number + 1
-                check_one_line(one.text, f"line {number}")
-                written.write(one.text + line[len(text) :] if is_new else line)
+                rewritten = "\t".join([one.text, *(x.text for x in one.alternatives[1:])])
+                check_one_line(rewritten, f"line {number}")
+                _check_no_tab(text, number, job)
+                written.write(rewritten + line[len(text) :] if is_new else line)
                 if seen != text:
                     code, first = code + 1, first or number
             written.flush()
     # One stray fence among separate texts would otherwise end the rewriting unexplained.
     if code:
         _log.info(f"Lines in blocks of code were left alone: {code:,}, from line {first}.")
+
+
+def _check_no_tab(line: str, number: int, job: Job) -> None:
+    if job.alternatives > 1 and "\t" in line:
+        raise TstError(f"Line {number} has a tab, and tabs separate the alternatives. Use a table.")
 
 
 def _in_batches(rows: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -11,6 +11,7 @@ import typer
 
 from tst.cli import evaluate, survey, train, transfer
 from tst.errors import TstError
+from tst.training.hardware import limit_kernel_caches
 
 app = typer.Typer(
     help="Rewrite text into another style, and keep its content.",
@@ -31,6 +32,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [logging.StreamHandler()], False
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    limit_kernel_caches()
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A narrow locale must not lose a finished table.

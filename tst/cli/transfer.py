@@ -1,14 +1,17 @@
 """Defines `tst transfer` and `tst prompt`, which rewrite a file or standard input."""
 
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from tst.cli.options import Device, Encoding, Examples, Llm, Sheet, TextColumn, Url
 from tst.errors import TstError
 
+# In a batch. A kill loses at most one batch's work.
+_ROWS, _PROMPTED_ROWS = 256, 48
 File = Annotated[Path | None, Argument(help="Plain lines or a table. Default: standard input.")]
 From = Annotated[
     str | None,
@@ -21,6 +24,14 @@ Keep = Annotated[
 NoProtect = Annotated[
     bool, Option("--no-protect", help="Do not guess that words with capitals are names.")
 ]
+Alternatives = Annotated[
+    int | None, Option(metavar="N", help="Give up to N different rewrites, best first.")
+]
+MinQuality = Annotated[
+    float | None,
+    Option(metavar="X", help="Keep the source if the model rates its rewrite below X, of 0 to 1."),
+]
+Attributes = Annotated[str | None, Option(metavar="WORDS", help="Words for g-gst to work in.")]
 Out = Annotated[Path | None, Option(metavar="FILE", help="Default: standard output.")]
 
 
@@ -30,11 +41,11 @@ def transfer(
     file: File = None,
     source: From = None,
     strength: Strength = 0.5,
-    attributes: Annotated[
-        str | None, Option(metavar="WORDS", help="Words for g-gst to work in.")
-    ] = None,
+    attributes: Attributes = None,
     keep: Keep = None,
     no_protect: NoProtect = False,
+    alternatives: Alternatives = None,
+    min_quality: MinQuality = None,
     text_column: TextColumn = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -46,18 +57,20 @@ def transfer(
         raise TstError(f"{out} is inside the model's folder. Name another place.")
 
     from tst.api.model import open_rewriting
+    from tst.api.requests import make_request
     from tst.api.rewrite_file import Job, rewrite_file
     from tst.storage.digests import digest_file
     from tst.storage.model_folder import MANIFEST
     from tst.tables.user_file import FileOptions
 
-    asked = {"to": to, "source": source, "strength": strength, "attributes": attributes}
-    options = asked | {"keep": keep or [], "protect": not no_protect}
-    job = Job(_named(file), out, text_column, FileOptions(encoding, sheet), rows_per_batch=128)
+    options = request_options(strength, keep, no_protect, alternatives, min_quality)
+    asked = make_request(to, source, **options)
+    asks_quality = (alternatives, min_quality) != (None, None)
+    reading = FileOptions(encoding, sheet)
+    job = Job(_named(file), out, text_column, reading, _ROWS, asked.alternatives, asks_quality)
     weights = (model / MANIFEST).is_file() and digest_file(model / MANIFEST)
-    rewrite_file(
-        job, partial(open_rewriting, model, device or "auto", **options), [weights, options]
-    )
+    opening = partial(open_rewriting, model, device or "auto", asked, attributes)
+    rewrite_file(job, opening, [weights, asdict(asked), attributes])
 
 
 def prompt(
@@ -72,6 +85,8 @@ def prompt(
     strength: Strength = 0.5,
     keep: Keep = None,
     no_protect: NoProtect = False,
+    alternatives: Alternatives = None,
+    min_quality: MinQuality = None,
     text_column: TextColumn = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -86,20 +101,28 @@ def prompt(
     from tst.api.rewrite_file import Job, rewrite_file
     from tst.tables.user_file import FileOptions
 
-    style = PromptedStyle(
-        to,
-        examples,
-        llm,
-        url,
-        source,
-        strength,
-        device or "auto",
-        keep or [],
-        not no_protect,
-        encoding,
-    )
-    job = Job(_named(file), out, text_column, FileOptions(encoding, sheet), rows_per_batch=48)
+    options = request_options(strength, keep, no_protect, alternatives, min_quality)
+    style = PromptedStyle(to, examples, llm, url, source, device or "auto", encoding, **options)
+    reading = FileOptions(encoding, sheet)
+    job = Job(_named(file), out, text_column, reading, _PROMPTED_ROWS, options["alternatives"])
     rewrite_file(job, style.open, style.identity)
+
+
+def request_options(
+    strength: float,
+    keep: list[str] | None,
+    no_protect: bool,
+    alternatives: int | None,
+    min_quality: float | None,
+) -> dict[str, Any]:
+    """Return these flags as the keyword arguments of `rewrite`."""
+    return {
+        "strength": strength,
+        "keep": keep or [],
+        "protect": not no_protect,
+        "alternatives": 1 if alternatives is None else alternatives,
+        "min_quality": min_quality or 0.0,
+    }
 
 
 def _named(file: Path | None) -> Path | None:

@@ -1,7 +1,7 @@
 """Defines what a method declares, what its training is given, and what a loaded one offers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, runtime_checkable
@@ -87,13 +87,41 @@ class Rewriter(Protocol):
         """Return one rewrite per text, in order. The source style may be None, or an unseen one."""
 
 
-class Rewrite(NamedTuple):
-    """A text as it reaches the user, with what is known about it."""
-
+class _Unpacked(NamedTuple):
     text: str
     # That `text` has the target style. None when it has no word, or no classifier read it.
     probability: float | None
     status: Literal["rewritten", "already in that style", "not rewritten"]
+
+
+class Rewrite(_Unpacked):
+    """A text as it reaches the user, with what is known about it. It unpacks into three values."""
+
+    # The model's estimate that its best rewrite is good, even if that was too low to give it out.
+    quality: float | None = None
+    # The different rewrites, best first. This one leads them.
+    alternatives: tuple["Rewrite", ...] = ()
+
+    def rated(self, quality: float | None, alternatives: Iterable["Rewrite"] = ()) -> "Rewrite":
+        """Return a copy that has these two attributes."""
+        copy = Rewrite(*self)
+        copy.quality, copy.alternatives = quality, tuple(alternatives)
+        return copy
+
+    def as_json(self) -> dict[str, Any]:
+        """Return all five attributes, as JSON can hold them."""
+        others = [
+            {"text": one.text, "probability": one.probability, "quality": one.quality}
+            for one in self.alternatives
+        ]
+        return self._asdict() | {"quality": self.quality, "alternatives": others}
+
+    @staticmethod
+    def from_json(fields: dict[str, Any]) -> "Rewrite":
+        """Undo `as_json`."""
+        rewrite = Rewrite(fields["text"], fields["probability"], fields.get("status", "rewritten"))
+        others = map(Rewrite.from_json, fields.get("alternatives", ()))
+        return rewrite.rated(fields["quality"], others)
 
 
 @runtime_checkable

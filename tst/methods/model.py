@@ -59,6 +59,12 @@ class Model:
         if style not in (targets := self.manifest.targets):
             raise TstError(f"This model was trained only towards {targets[0]}, not {style}.")
 
+    def estimates_quality(self, target: str) -> bool:
+        """Tell whether rewrites into this style come with an estimate that they are good."""
+        if isinstance(self.rewriter, PieceRewriter):
+            return self.rewriter.can_judge(target)
+        return self.declaration.word_level
+
     def transfer(self, texts: Sequence[str], to: str, source: str | None = None) -> list[str]:
         """Return the method's own rewrite of each text, in order."""
         self.check_target(to)
@@ -91,7 +97,8 @@ class Model:
                     continue
                 # A bullet or a fence is markup only while it opens its line.
                 if keeps_markup(texts[place], restored := masked[place].restore(text)):
-                    rewrites[place] = Rewrite(restored, None, "rewritten")
+                    rewrite = Rewrite(restored, None, "rewritten")
+                    rewrites[place] = rewrite.rated(None, [rewrite])
         return list(map(Outcome, rewrites))
 
     def _parse(self, chosen: dict[str, Any]) -> Settings:

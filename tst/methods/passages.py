@@ -4,15 +4,25 @@ The text is cut into sentences. The method's edits to each are put back into the
 are kept only if the model's classifier finds the result in the target style.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
-from typing import cast
+from typing import Any, cast
 
 from tst.attributes.classifier import StyleClassifier
 from tst.methods.model import Model
-from tst.methods.typed import Outcome, Part, Request, is_in_style, mean_verdict, readable, report
+from tst.methods.typed import (
+    Outcome,
+    Part,
+    Request,
+    Version,
+    is_in_style,
+    mean_verdict,
+    readable,
+    report,
+    rough_quality,
+)
 from tst.methods.words import WordRewriter, divide
 from tst.text.edits import find_edits, is_loop
 from tst.text.lexicon import Lexicon
@@ -51,16 +61,19 @@ class PassageRewriter:
             attempt.take_verdict(verdict, is_plain, request)
         before = list(map(mean_verdict, by_text))
 
+        tried = [attempt for attempt in attempts if attempt.is_waiting]
         for settings in self.model.declaration.settings_up_to(request.strength):
-            if waiting := [attempt for attempt in attempts if attempt.is_waiting]:
-                model = self.model.with_settings(settings | request.changes)
-                words = [attempt.sentence.words for attempt in waiting]
-                rewrites = cast(WordRewriter, model.rewriter).rewrite_words(
-                    words, request.source, request.target
-                )
-                self._improve(waiting, rewrites, request)
+            waiting = [attempt for attempt in attempts if attempt.is_waiting]
+            for attempt, version in self._versions(waiting, settings, request):
+                if version.probabilities[0] > attempt.probabilities[0]:
+                    attempt.text, attempt.probabilities, attempt.quality = version
+                    attempt.has_style = is_in_style(version.probabilities)
+        for settings in self.model.declaration.settings_up_to(float(request.alternatives > 1)):
+            changed = [attempt for attempt in tried if attempt.text != attempt.source]
+            for attempt, version in self._versions(changed, settings, request):
+                attempt.offer(version)
         reported = zip(texts, hidden, by_text, before, strict=True)
-        return [report(*one, request.strength) for one in reported]
+        return [report(*one, request) for one in reported]
 
     def _attempts(self, text: str, guesses: bool) -> list[_Attempt]:
         attempts = []
@@ -74,7 +87,15 @@ class PassageRewriter:
                     )
         return attempts
 
-    def _improve(self, attempts: list[_Attempt], rewrites: list[Words], request: Request) -> None:
+    def _versions(
+        self, attempts: list[_Attempt], settings: dict[str, Any], request: Request
+    ) -> Iterator[tuple[_Attempt, Version]]:
+        """Yield the sound rewrites that the method makes with these changes to its settings."""
+        if not attempts:
+            return
+        rewriter = cast(WordRewriter, self.model.with_settings(settings | request.changes).rewriter)
+        sources = [attempt.sentence.words for attempt in attempts]
+        rewrites = rewriter.rewrite_words(sources, request.source, request.target)
         texts = [
             apply_edits(attempt.sentence, find_edits(attempt.sentence, words))
             for attempt, words in zip(attempts, rewrites, strict=True)
@@ -86,10 +107,11 @@ class PassageRewriter:
             is_enough = (
                 changed <= request.strength if request.strength < 0.5 else is_in_style(verdict)
             )
-            is_better = changed > 0 and is_enough and verdict[0] > attempt.probabilities[0]
-            if is_better and _is_sound(attempt, text, words):
-                attempt.text, attempt.probabilities = text, verdict
-                attempt.has_style = is_in_style(verdict)
+            if changed > 0 and is_enough and _is_sound(attempt, text, words):
+                yield (
+                    attempt,
+                    Version(text, verdict, rough_quality(attempt.source, text, verdict[0])),
+                )
 
     def _judge(self, sentences: list[Words], target: str) -> list[list[float]]:
         """For each sentence, the probability of the target style, and then of each other."""

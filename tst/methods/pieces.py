@@ -12,7 +12,17 @@ from typing import NamedTuple
 
 import regex
 
-from tst.methods.typed import Outcome, Part, Request, mean_verdict, put_back, readable, report
+from tst.methods.typed import (
+    Outcome,
+    Part,
+    Request,
+    Version,
+    mean_verdict,
+    put_back,
+    readable,
+    report,
+    rough_quality,
+)
 from tst.methods.words import divide
 from tst.text.faults import kept_share
 from tst.text.lexicon import Lexicon
@@ -47,8 +57,9 @@ class Choice(NamedTuple):
     """A method's best rewrite of a piece, or the piece itself if it has none."""
 
     text: str
-    # That `text` has the target style. None when the method cannot tell.
+    # That `text` has the target style, and that it is good. None when the method cannot tell.
     probability: float | None
+    quality: float | None = None
 
 
 @dataclass
@@ -57,8 +68,20 @@ class _Piece(Part):
 
     def take(self, choice: Choice) -> None:
         if choice.text != self.shown.text:
-            self.text, self.has_style = self.shown.restore(choice.text), True
-            self.probabilities = _as_verdict(choice.probability)
+            self.text, self.probabilities, self.quality = self.version(choice)
+            self.has_style = True
+
+    def version(self, choice: Choice) -> Version:
+        text, probability, quality = choice
+        if quality is None:
+            quality = rough_quality(self.shown.text, text, probability)
+        return Version(self.shown.restore(text), _as_verdict(probability), quality)
+
+    def accepts(self, choice: Choice, strength: float) -> bool:
+        """Below a strength of 0.5, one that changes at most that share of the words is enough."""
+        if strength < 0.5:
+            return 1 - kept_share(self.shown.text, choice.text) <= strength
+        return choice.probability is None or choice.probability > 0.5
 
 
 class PieceRewriter(ABC):
@@ -76,6 +99,16 @@ class PieceRewriter(ABC):
     def choose(self, pieces: Sequence[str], target: str, keeps_names: bool) -> list[Choice]:
         """Return a rewrite of each piece that has none of `tst.text.faults`."""
 
+    def can_judge(self, target: str) -> bool:
+        """Tell whether `judge` gives probabilities for this style."""
+        return True
+
+    def offer(
+        self, pieces: Sequence[str], target: str, keeps_names: bool, count: int
+    ) -> list[list[Choice]]:
+        """Return more such rewrites of each piece, for a user who wants `count` different ones."""
+        return [[] for _ in pieces]
+
     def transfer(self, texts: Sequence[str], source: str | None, target: str) -> list[str]:
         """Return each text with the best rewrite of every piece, sure of its style or not."""
         hidden = [hide(text) for text in texts]
@@ -86,10 +119,7 @@ class PieceRewriter(ABC):
         return list(map(put_back, texts, hidden, by_text))
 
     def rewrite(self, texts: Sequence[str], request: Request) -> list[Outcome]:
-        """Return the rewrites that a user gets: only those that the method finds in the style.
-
-        Below a strength of 0.5, one that changes at most that share of the words is enough.
-        """
+        """Return the rewrites that a user gets: only those that the method finds in the style."""
         hidden = [hide(text, request.keep) for text in texts]
         by_text = [self._cut(one.text) for one in hidden]
         pieces = readable([piece for group in by_text for piece in group], self.lexicon)
@@ -104,14 +134,19 @@ class PieceRewriter(ABC):
         waiting = [piece for piece in pieces if piece.is_waiting and request.strength > 0]
         choices = self.choose(_shown(waiting), request.target, request.protect)
         for piece, choice in zip(waiting, choices, strict=True):
-            if request.strength < 0.5:
-                is_kept = 1 - kept_share(piece.shown.text, choice.text) <= request.strength
-            else:
-                is_kept = choice.probability is None or choice.probability > 0.5
-            if is_kept:
+            if piece.accepts(choice, request.strength):
                 piece.take(choice)
+        if request.alternatives > 1:
+            self._add_alternatives([piece for piece in waiting if piece.has_style], request)
         reported = zip(texts, hidden, by_text, before, strict=True)
-        return [report(*one, request.strength) for one in reported]
+        return [report(*one, request) for one in reported]
+
+    def _add_alternatives(self, pieces: list[_Piece], request: Request) -> None:
+        offers = self.offer(_shown(pieces), request.target, request.protect, request.alternatives)
+        for piece, choices in zip(pieces, offers, strict=True):
+            for choice in choices:
+                if piece.accepts(choice, request.strength):
+                    piece.offer(piece.version(choice))
 
     def _cut(self, text: str) -> list[_Piece]:
         pieces = []

@@ -15,6 +15,8 @@ from tst.storage.files import atomic_folder, read_json, write_json
 MANIFEST = "model.json"
 FORMAT = "tst-model"
 FORMAT_VERSION = 1
+# In `details`: a subfolder of large files that are seldom read, and so are hashed only then.
+SPARE = "checked_on_use"
 
 
 @dataclass
@@ -67,9 +69,22 @@ def read_model(folder: Path, kind: str | None = None) -> Manifest:
     if kind is not None and manifest.kind != kind:
         raise TstError(f"{folder} holds a {manifest.kind} model, not a {kind} model.")
     for name, digest in files.items():
-        if not (folder / name).is_file() or digest_file(folder / name) != digest:
-            raise TstError(f"{folder / name} is missing or damaged. Copy or train the model again.")
+        is_spare = Path(name).parent.name == manifest.details.get(SPARE)
+        _check_file(folder / name, None if is_spare else digest)
     return manifest
+
+
+def check_spare_files(folder: Path) -> None:
+    """Check the files that `read_model` only looked for."""
+    content = _read_own_manifest(folder)
+    for name, digest in content["files"].items():
+        if Path(name).parent.name == content["details"].get(SPARE):
+            _check_file(folder / name, digest)
+
+
+def _check_file(path: Path, digest: str | None) -> None:
+    if not path.is_file() or (digest is not None and digest_file(path) != digest):
+        raise TstError(f"{path} is missing or damaged. Copy or train the model again.")
 
 
 def _damaged(folder: Path, where: str) -> TstError:

@@ -1,5 +1,6 @@
 """Holds the hardware that the user asked for. `devices` finds out what the machine has."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -37,3 +38,13 @@ def using(hardware: Hardware) -> Iterator[None]:
         yield
     finally:
         wanted_hardware.reset(token)
+
+
+def limit_kernel_caches() -> None:
+    """Keep memory level. Only our own programs call this, since it changes the whole process.
+
+    oneDNN and torch each keep compiled kernels for the last 1,024 shapes of a product. Batches of
+    sentences seldom repeat a shape, so hundreds of megabytes would fill up for nothing.
+    """
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, "64")

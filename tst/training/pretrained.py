@@ -1,6 +1,5 @@
 """Opens Hugging Face models, by name or from a folder, and readies trained networks for use."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -17,10 +16,6 @@ from tst.errors import TstError
 from tst.training.devices import choose_device
 
 Network = TypeVar("Network", bound=nn.Module)
-# oneDNN and torch each keep compiled kernels for the last 1,024 shapes of a product. Batches of
-# sentences seldom repeat a shape, so hundreds of megabytes would fill up for nothing.
-_KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
-_KERNELS_KEPT = 64
 # The commit that each default judge is loaded at, so that an update on the hub moves no score.
 REVISIONS = {
     "cross-encoder/nli-deberta-v3-base": "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
@@ -40,7 +35,7 @@ def load_tokenizer(model: str | Path, **options: Any) -> Any:
 
 def save_pretrained(folder: Path, *parts: Any) -> None:
     """Write a network, and any tokeniser, into `folder` as transformers loads them."""
-    with _quietly():
+    with quietly():
         for part in parts:
             part.save_pretrained(folder)
 
@@ -73,7 +68,7 @@ def load_network(
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Otherwise every load reports the heads that fine-tuning is meant to add or drop."""
     logging = transformers.logging
     verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
@@ -89,7 +84,7 @@ def _quietly() -> Iterator[None]:
 
 def _load(auto_class: Any, model: str | Path, **options: Any) -> Any:
     try:
-        with _quietly():
+        with quietly():
             return auto_class.from_pretrained(
                 str(model), revision=REVISIONS.get(str(model)), trust_remote_code=False, **options
             )
@@ -111,8 +106,6 @@ def for_inference(network: Network) -> Network:
     network.to(choose_device()).eval().requires_grad_(False)
     is_x86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
     if choose_device().type == "cpu" and is_x86 and torch.backends.mkldnn.is_available():
-        for variable in _KERNEL_CACHES:
-            os.environ.setdefault(variable, str(_KERNELS_KEPT))
         for layer in network.modules():
             if isinstance(layer, nn.Linear | Conv1D):
                 weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight

@@ -84,7 +84,7 @@ class Teacher:
                 partial(self._judge, target),
                 settings.least_kept,
             )
-            for task, one, (text, probability) in zip(own, masked, choices, strict=True):
+            for task, one, (text, probability, _) in zip(own, masked, choices, strict=True):
                 sentence, source, _ = task
                 # Or the student would take the teacher's capitals for a part of the style.
                 is_caseless = self._is_caseless[target] or self._is_caseless[source]

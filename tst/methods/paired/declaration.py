@@ -1,5 +1,7 @@
 """Declares `paired` to the registry, with the settings that a student rewrites by."""
 
+from typing import Literal
+
 from pydantic import Field, PositiveInt
 
 from tst.config import Settings
@@ -18,6 +20,8 @@ class Choosing(Settings):
     # A score is log-likelihood + style_weight * log P(style) + faithfulness_weight * share kept.
     style_weight: float = Field(ge=0)
     faithfulness_weight: float = Field(ge=0)
+    # On a CPU, int8 runs on CTranslate2. All else runs on torch, in float32.
+    precision: Literal["int8", "float32"] = "int8"
 
 
 PAIRED = Method(

@@ -3,71 +3,159 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from tst.methods.interface import TRAINED
 from tst.methods.paired.declaration import Choosing
-from tst.methods.paired.network import Student
 from tst.methods.paired.tasks import judging_prompt, rewriting_prompt
 from tst.methods.pieces import Choice, PieceRewriter, PieceSize, Verdict
 from tst.storage.files import read_json
-from tst.storage.model_folder import read_model
+from tst.storage.model_folder import MANIFEST, check_spare_files
 from tst.text.faults import find_fault, kept_share
 from tst.text.lexicon import Lexicon
 from tst.text.prose import capitalize, is_shouted, with_spellings_of
+from tst.training.hardware import wanted_hardware
 
 _LEAST_PROBABILITY = 1e-9
+# The odds of a good rewrite, by `signals`. `python -m benchmarks.quality` fits them.
+QUALITY_WEIGHTS = {"constant": 0.0, "style": 0.4, "likelihood": 0.5, "kept": 1.0}
+
+
+class Runner(Protocol):
+    """A student's network, on torch or on CTranslate2."""
+
+    def judge(self, prompts: Sequence[str]) -> list[list[float]]: ...
+
+    def write(self, prompts: Sequence[str], beams: int) -> list[list[tuple[str, float]]]: ...
+
+
+class Candidate(NamedTuple):
+    """A rewrite that has no fault."""
+
+    text: str
+    likelihood: float  # its logarithm
+    kept: float  # the share of the source's words
 
 
 class StudentRewriter(PieceRewriter):
     """Chooses by plain arithmetic on what the student writes and judges."""
 
     def __init__(self, folder: Path, settings: Choosing) -> None:
-        manifest = read_model(folder / TRAINED)
-        self._styles, self._settings = manifest.styles, settings
-        self.piece_size = PieceSize(*manifest.details["piece_size"])
-        self._student = Student.load(folder / TRAINED, len(self._styles) + 1)
+        self._trained, self._settings = folder / TRAINED, settings
+        manifest = read_json(self._trained / MANIFEST)
+        self._styles = manifest["styles"]
+        self.piece_size = PieceSize(*manifest["details"]["piece_size"])
+        self.runner = self._open()
         self.lexicon = lexicon = Lexicon.load(folder / "lexicon")
-        changed = read_json(folder / TRAINED / "changed-words.json")
+        changed = read_json(self._trained / "changed-words.json")
         self._common_words = lexicon.strong_words.union(changed)
 
     def configure(self, settings: Choosing) -> None:
-        self._settings = settings
+        self._settings, earlier = settings, self._settings
+        if settings.precision != earlier.precision:
+            self.runner = self._open()
 
     def judge(self, pieces: Sequence[str], target: str) -> list[Verdict]:
-        verdicts = self._student.judge([judging_prompt(piece) for piece in pieces])
+        verdicts = self.runner.judge([judging_prompt(piece) for piece in pieces])
         return [Verdict(chances[self._styles.index(target)]) for chances in verdicts]
 
     def choose(self, pieces: Sequence[str], target: str, keeps_names: bool) -> list[Choice]:
-        choices = self._best(pieces, target, keeps_names, beams=1)
-        failed = [
-            i for i, one in enumerate(choices) if (one.probability or 0) < self._settings.sure
-        ]
-        if self._settings.beams > 1:
-            retried = self._best(
-                [pieces[i] for i in failed], target, keeps_names, self._settings.beams
-            )
-            for place, choice in zip(failed, retried, strict=True):
-                choices[place] = choices[place] if choice.probability is None else choice
+        firsts = self._ranked(pieces, target, keeps_names, beams=1)
+        choices = [[*x, Choice(piece, None)][0] for piece, x in zip(pieces, firsts, strict=True)]
+        sure, beams = self._settings.sure, self._settings.beams
+        failed = [i for i, one in enumerate(choices) if (one.probability or 0) < sure and beams > 1]
+        retried = self._ranked([pieces[i] for i in failed], target, keeps_names, beams)
+        for place, found in zip(failed, retried, strict=True):
+            choices[place] = found[0] if found else choices[place]
         return choices
 
-    def _best(
+    def offer(
+        self, pieces: Sequence[str], target: str, keeps_names: bool, count: int
+    ) -> list[list[Choice]]:
+        beams = max(self._settings.beams, 2 * count)
+        return self._ranked(pieces, target, keeps_names, beams, judges_all=True)
+
+    def candidates(
         self, pieces: Sequence[str], target: str, keeps_names: bool, beams: int
-    ) -> list[Choice]:
+    ) -> list[list[Candidate]]:
+        """Return each piece's different sound rewrites, from a search with so many beams."""
         # Few pairs are shouted, so the student could not read it.
         shown = [capitalize(piece.lower()) if is_shouted(piece) else piece for piece in pieces]
-        written = self._student.write([rewriting_prompt(text, target) for text in shown], beams)
-        candidates = []
-        for place, (piece, found) in enumerate(zip(pieces, written, strict=True)):
-            for text, likelihood in found:
+        written = self.runner.write([rewriting_prompt(text, target) for text in shown], beams)
+        found = []
+        for piece, own in zip(pieces, written, strict=True):
+            sound: dict[str, Candidate] = {}
+            for text, likelihood in own:
                 cased = text.upper() if is_shouted(piece) else with_spellings_of(piece, text)
                 if not find_fault(piece, cased, self._common_words if keeps_names else None):
-                    candidates.append((place, cased, likelihood))
-        verdicts = self.judge([text for _, text, _ in candidates], target)
-        choices, best = [Choice(piece, None) for piece in pieces], [-math.inf] * len(pieces)
-        for (place, text, likelihood), verdict in zip(candidates, verdicts, strict=True):
-            probability = verdict.probability or 0.0
-            style = self._settings.style_weight * math.log(max(probability, _LEAST_PROBABILITY))
-            faithfulness = self._settings.faithfulness_weight * kept_share(pieces[place], text)
-            if (score := likelihood + style + faithfulness) > best[place]:
-                choices[place], best[place] = Choice(text, probability), score
-        return choices
+                    sound.setdefault(cased, Candidate(cased, likelihood, kept_share(piece, cased)))
+            found.append(list(sound.values()))
+        return found
+
+    def _ranked(
+        self,
+        pieces: Sequence[str],
+        target: str,
+        keeps_names: bool,
+        beams: int,
+        judges_all: bool = False,
+    ) -> list[list[Choice]]:
+        """Best first. The style can only lower a score, so one that cannot win is not judged."""
+        settings = self._settings
+
+        def promise(one: Candidate) -> float:
+            return one.likelihood + settings.faithfulness_weight * one.kept
+
+        found = self.candidates(pieces, target, keeps_names, beams)
+        waiting = [sorted(own, key=promise) for own in found]
+        scored: list[list[tuple[float, Choice]]] = [[] for _ in pieces]
+        while turn := [
+            (place, own.pop())
+            for place, own in enumerate(waiting)
+            if own and (judges_all or all(promise(own[-1]) > x for x, _ in scored[place]))
+        ]:
+            verdicts = self.judge([one.text for _, one in turn], target)
+            for (place, one), verdict in zip(turn, verdicts, strict=True):
+                probability = max(verdict.probability or 0, _LEAST_PROBABILITY)
+                score = promise(one) + settings.style_weight * math.log(probability)
+                choice = Choice(one.text, probability, estimate_quality(one, probability))
+                scored[place].append((score, choice))
+        return [[one for _, one in sorted(own, key=lambda x: -x[0])] for own in scored]
+
+    def _open(self) -> Runner:
+        """Each is imported only if it is used, since torch takes seconds."""
+        converted = self._trained / "converted"
+        if self._settings.precision == "int8" and converted.exists() and _runs_on_cpu():
+            from tst.methods.paired.converted import ConvertedStudent
+
+            return ConvertedStudent(converted)
+        from tst.methods.paired.network import Student
+
+        check_spare_files(self._trained)
+        return Student.load(self._trained, len(self._styles) + 1)
+
+
+def signals(candidate: Candidate, probability: float) -> dict[str, float]:
+    """Return what the student knows of a rewrite that has the style with this `probability`."""
+    odds = max(probability, _LEAST_PROBABILITY) / max(1 - probability, 1e-4)
+    style, likelihood = math.log(odds), candidate.likelihood
+    return {"constant": 1.0, "style": style, "likelihood": likelihood, "kept": candidate.kept}
+
+
+def estimate_quality(candidate: Candidate, probability: float) -> float:
+    """Return the chance that a reader would call the rewrite good."""
+    total = sum(QUALITY_WEIGHTS[name] * x for name, x in signals(candidate, probability).items())
+    return (1 + math.tanh(total / 2)) / 2
+
+
+def _runs_on_cpu() -> bool:
+    """torch is asked only if there is a GPU, which it may still be unable to run."""
+    if (device := wanted_hardware.get().device) != "auto":
+        return device == "cpu"
+    from ctranslate2 import get_cuda_device_count
+
+    if not get_cuda_device_count():
+        return True
+    from tst.training.devices import choose_device
+
+    return choose_device().type == "cpu"

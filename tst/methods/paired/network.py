@@ -16,6 +16,7 @@ from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, GenerationConfig
 
 from tst.errors import TstError
+from tst.methods.paired.tasks import longest_rewrite
 from tst.training.batches import pad
 from tst.training.pretrained import for_inference, load_network, load_tokenizer, save_pretrained
 from tst.training.schedule import FineTuning
@@ -31,16 +32,16 @@ class Student:
         self.network, self.tokenizer = network, tokenizer
         self._end, self._padding = tokenizer.eos_token_id, tokenizer.pad_token_id
         # BART's outputs open with <s>, and T5's with nothing.
-        self._opening = [network.config.decoder_start_token_id, *tokenizer("")["input_ids"][:-1]]
+        self.opening = [network.config.decoder_start_token_id, *tokenizer("")["input_ids"][:-1]]
         letters = [self.encode_rewrite(letter)[-2] for letter in string.ascii_letters]
-        self._answers = list(dict.fromkeys(letters))[:classes]
-        if len(self._answers) < classes:
-            raise TstError(f"This student can tell at most {len(self._answers) - 1} styles apart.")
+        self.answers = list(dict.fromkeys(letters))[:classes]
+        if len(self.answers) < classes:
+            raise TstError(f"This student can tell at most {len(self.answers) - 1} styles apart.")
         # A script that the tokenizer does not know takes up to four tokens a character.
-        self._room = getattr(network.config, "max_position_embeddings", sys.maxsize)
+        self.room = getattr(network.config, "max_position_embeddings", sys.maxsize)
         # The checkpoint's own settings, such as BART's ban on repeats, were made for summaries.
         network.generation_config = GenerationConfig(
-            decoder_start_token_id=self._opening[0],
+            decoder_start_token_id=self.opening[0],
             eos_token_id=self._end,
             pad_token_id=self._padding,
         )
@@ -50,6 +51,9 @@ class Student:
         """Return a student that starts from `settings.model`, for fine-tuning."""
         network = load_network(AutoModelForSeq2SeqLM, settings.model, settings.dropout)
         network.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+        if network.config.model_type == "bart":
+            # CTranslate2 reads this key, which only the older configurations have.
+            network.config.normalize_before = False
         return cls(network, load_tokenizer(settings.model), classes)
 
     @classmethod
@@ -67,7 +71,7 @@ class Student:
 
     def encode_rewrite(self, text: str) -> list[int]:
         """With a space before it, as in the prompt, so that a copied first word is one token."""
-        return self.encode(f" {text}")[len(self._opening) - 1 :]
+        return self.encode(f" {text}")[len(self.opening) - 1 :]
 
     def rewriting_loss(self, rows: Sequence[tuple[list[int], list[int]]]) -> Tensor:
         """Return the negative log-likelihood of each prompt's rewrite, summed over the tokens."""
@@ -78,14 +82,14 @@ class Student:
 
     def style_logits(self, prompts: list[list[int]]) -> Tensor:
         """Return (prompt, class)."""
-        return self._logits(prompts, [[] for _ in prompts])[:, 0, self._answers]
+        return self._logits(prompts, [[] for _ in prompts])[:, 0, self.answers]
 
     @torch.no_grad()
     def judge(self, prompts: Sequence[str]) -> list[list[float]]:
         """Return each class's probability for each prompt."""
-        rows = [self.encode(prompt)[: self._room] for prompt in prompts]
+        rows = [self.encode(prompt)[: self.room] for prompt in prompts]
         found: dict[int, list[float]] = {}
-        for batch in _batches(rows, _ROWS_PER_BATCH // 4, self._room):
+        for batch in _batches(rows, _ROWS_PER_BATCH // 4, self.room):
             chances = self.style_logits([rows[i] for i in batch]).double().softmax(-1)
             found.update(zip(batch, chances.tolist(), strict=True))
         return [found[i] for i in range(len(rows))]
@@ -97,10 +101,10 @@ class Student:
         """
         rows = [self.encode(prompt) for prompt in prompts]
         found: list[list[tuple[str, float]]] = [[] for _ in rows]
-        batches = _batches(rows, max(1, _ROWS_PER_BATCH // max(2, beams)), self._room)
+        batches = _batches(rows, max(1, _ROWS_PER_BATCH // max(2, beams)), self.room)
         for batch in tqdm(batches, "decoding", unit="batch", delay=10, mininterval=2):
-            most = self._room - len(self._opening)
-            limits = [min(most, 8 + int(1.5 * len(rows[i]))) for i in batch]
+            most = self.room - len(self.opening)
+            limits = [min(most, longest_rewrite(len(rows[i]))) for i in batch]
             sequences, scores = self._search([rows[i] for i in batch], beams, max(limits))
             for number, (ids, score) in enumerate(zip(sequences, scores, strict=True)):
                 if self._end in ids[: limits[number // beams]]:
@@ -111,22 +115,28 @@ class Student:
     def _search(
         self, prompts: list[list[int]], beams: int, limit: int
     ) -> tuple[list[list[int]], list[float]]:
-        options = {"num_return_sequences": beams, "length_penalty": 0.0, "output_scores": True}
+        options = {"num_return_sequences": beams, "length_penalty": 0.0}
         output = self.network.generate(
             **self._inputs(prompts, [[] for _ in prompts]),
             max_new_tokens=limit,
             num_beams=beams,
             return_dict_in_generate=True,
+            output_scores=True,
             **(options if beams > 1 else {}),
         )
-        # A lone candidate needs no score.
-        scores = output.sequences_scores.tolist() if beams > 1 else [0.0] * len(prompts)
-        return output.sequences[:, len(self._opening) :].tolist(), scores
+        written = output.sequences[:, len(self.opening) :]  # (row, token)
+        if beams > 1:
+            return written.tolist(), output.sequences_scores.tolist()
+        steps = zip(output.scores, written.T, strict=True)
+        losses = [
+            cross_entropy(*step, ignore_index=self._padding, reduction="none") for step in steps
+        ]
+        return written.tolist(), (-torch.stack(losses).sum(0)).tolist()
 
     def _logits(self, prompts: list[list[int]], written: list[list[int]]) -> Tensor:
         """Return (prompt, 1 + written token, vocabulary)."""
         logits: Tensor = self.network(**self._inputs(prompts, written), use_cache=False).logits
-        return logits[:, len(self._opening) - 1 :].float()
+        return logits[:, len(self.opening) - 1 :].float()
 
     def _inputs(self, prompts: list[list[int]], written: list[list[int]]) -> dict[str, Tensor]:
         device = self.network.device
@@ -134,7 +144,7 @@ class Student:
             "input_ids": pad(prompts, self._padding, device),
             "attention_mask": pad([[1] * len(row) for row in prompts], 0, device),
             "decoder_input_ids": pad(
-                [self._opening + row for row in written], self._padding, device
+                [self.opening + row for row in written], self._padding, device
             ),
         }
 

@@ -37,6 +37,11 @@ def judging_prompt(text: str) -> str:
     return f"? {PLACEHOLDER.sub('it', text).lower().rstrip('. ')}"
 
 
+def longest_rewrite(prompt_tokens: int) -> int:
+    """Return how many tokens a rewrite may have, with its end."""
+    return 8 + int(1.5 * prompt_tokens)
+
+
 def as_shown(lesson: Lesson) -> Lesson:
     """Return a pair as the student sees text: as prose, with placeholders."""
     source, rewrite = map(detokenize, set_aside_in_pair(lesson.source, lesson.rewrite))

@@ -14,6 +14,7 @@ from torch.nn.functional import cross_entropy
 from tst.corpus.splits import sample_each_style
 from tst.errors import TstError
 from tst.methods.interface import TrainingJob
+from tst.methods.paired.conversion import convert
 from tst.methods.paired.network import Student
 from tst.methods.paired.settings import StudentTraining
 from tst.methods.paired.tasks import (
@@ -24,13 +25,14 @@ from tst.methods.paired.tasks import (
     vary_all,
 )
 from tst.storage.files import write_csv, write_json
+from tst.storage.model_folder import SPARE
 from tst.text.prose import WORD
 from tst.text.sentences import split_sentences
 from tst.training.batches import BalancedBatches
 from tst.training.loop import fit, make_adamw
 
 _JUDGING_WEIGHT = 0.5
-_LEAST_PIECE_WORDS = 40
+_LEAST_PIECE_WORDS, _LINES_FOR_TOKENS = 40, 30_000
 # A word that so many of its pairs drop or add is no name.
 _CHANGED_SHARE = 0.2
 
@@ -70,6 +72,9 @@ def train_student(job: TrainingJob, train: list[Lesson], dev: list[Lesson], more
     progress = fit(task, settings, job.seed, job.checkpoints, job.manifest.kind)
 
     student.save(job.out)
+    written = {token for group in task.rows for _, rewrite in group for token in rewrite}
+    if convert(student, job.out, written | _repeated_tokens(student, more)):
+        job.manifest.details[SPARE] = "network"
     lessons = [lesson for group in fitting.values() for lesson in group]
     write_json(job.out / "changed-words.json", _changed_words(lessons))
     write_csv(job.out / "curve.csv", progress.curve)
@@ -90,23 +95,23 @@ class StudentTask:
         seed: int,
     ) -> None:
         self.network, self._student, self._settings = student.network, student, settings
-        self._rows = [list(map(self._encode, group)) for group in lessons]  # (target, lesson)
+        self.rows = [list(map(self._encode, group)) for group in lessons]  # (target, lesson)
         self._dev = sorted(map(self._encode, dev), key=lambda row: len(row[1]))
         self._judged = [(student.encode(text)[: settings.max_tokens], n) for text, n in judged]
         # By both lengths, so that neither side is padded much.
         sizes = [
-            [1000 * len(after) + len(before) for before, after in group] for group in self._rows
+            [1000 * len(after) + len(before) for before, after in group] for group in self.rows
         ]
         self._batches = BalancedBatches(sizes, settings.batch_size, seed)
         lengths = [len(ids) for ids, _ in self._judged]
         self._judged_batches = BalancedBatches([lengths], settings.judged_per_step, seed)
-        self._mean_length = fmean(len(after) for group in self._rows for _, after in group)
+        self._mean_length = fmean(len(after) for group in self.rows for _, after in group)
 
     def optimizers(self) -> dict[str, torch.optim.Optimizer]:
         return {"loss": make_adamw(self.network, self._settings)}
 
     def losses(self, step: int) -> Iterator[tuple[str, torch.Tensor]]:
-        batch = [self._rows[target][number] for target, number in self._batches[step]]
+        batch = [self.rows[target][number] for target, number in self._batches[step]]
         # Batches are of one length; dividing by their own would overweight short sentences.
         loss = self._student.rewriting_loss(batch) / (len(batch) * self._mean_length)
         if judged := [self._judged[number] for _, number in self._judged_batches[step]]:
@@ -148,6 +153,12 @@ def _fitting(
         if too_long := len(wanted) - len(by_target[target]):
             print(f"Left out {too_long:,} {split} pairs towards {target}, of over {limit} tokens")
     return by_target
+
+
+def _repeated_tokens(student: Student, texts: ByStyle) -> set[int]:
+    lines = (line for group in texts.values() for line in group[:_LINES_FOR_TOKENS])
+    counts = Counter(token for line in lines for token in student.encode_rewrite(line))
+    return {token for token, count in counts.items() if count > 1}
 
 
 def _changed_words(lessons: list[Lesson]) -> list[str]:

@@ -15,6 +15,8 @@ from tst.methods.prompted.prompting import Prompter
 from tst.text.lexicon import Lexicon
 
 _WORDS_PER_SENTENCE = 80
+# Each alternative is pushed so much further from its source.
+_BOLDER = 1.0
 _log = logging.getLogger(__name__)
 
 
@@ -40,6 +42,16 @@ class PromptedRewriter(PieceRewriter):
     def choose(self, pieces: Sequence[str], target: str, keeps_names: bool) -> list[Choice]:
         prompter = Prompter(self._chat, self._briefs[target], keeps_names)
         return prompter.rewrite(pieces, self._settings.attempts, self._settings.sure)
+
+    def can_judge(self, target: str) -> bool:
+        return bool(self._briefs[target].checked_as)
+
+    def offer(
+        self, pieces: Sequence[str], target: str, keeps_names: bool, count: int
+    ) -> list[list[Choice]]:
+        prompter = Prompter(self._chat, self._briefs[target], keeps_names)
+        tries = [prompter.attempt(pieces, n, _BOLDER * n) for n in range(count + 1)]
+        return [[found[i] for found in tries if i in found] for i in range(len(pieces))]
 
 
 def load(folder: Path, settings: Prompting) -> PromptedRewriter:

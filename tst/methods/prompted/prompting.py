@@ -52,14 +52,9 @@ class Prompter:
         best, waiting = [Choice(piece, None) for piece in pieces], list(range(len(pieces)))
         for number, boldness in enumerate(attempts):
             lead = self._brief.last_resort if 0 < number == len(attempts) - 1 else ""
-            replies = self._ask([pieces[i] for i in waiting], number, boldness, lead)
-            self._ask_about_names([pieces[i] for i in waiting], replies)
-            sound = {}
-            for place, reply in zip(waiting, replies, strict=True):
-                if fault := self._find_fault(pieces[place], reply, least_kept):
-                    self.faults[fault] += 1
-                elif reply != best[place].text:
-                    sound[place] = reply
+            asked = [pieces[i] for i in waiting]
+            replies = self._sound_replies(asked, number, boldness, lead, least_kept)
+            sound = {waiting[i]: x for i, x in replies.items() if x != best[waiting[i]].text}
             verdicts = (judge or self.judge)(list(sound.values()))
             for (place, reply), probability in zip(sound.items(), verdicts, strict=True):
                 if probability is None or probability > (best[place].probability or -1):
@@ -69,6 +64,12 @@ class Prompter:
                 else:
                     self.faults["style"] += 1
         return best
+
+    def attempt(self, pieces: Sequence[str], number: int, boldness: float) -> dict[int, Choice]:
+        """Return the sound replies of the attempt with this number, by their pieces' places."""
+        sound = self._sound_replies(pieces, number, boldness)
+        verdicts = zip(sound.items(), self.judge(list(sound.values())), strict=True)
+        return {place: Choice(reply, probability) for (place, reply), probability in verdicts}
 
     def judge(self, pieces: Sequence[str]) -> Sequence[float | None]:
         """Return the model's probability that each piece wholly has the style, if it can tell."""
@@ -85,6 +86,20 @@ class Prompter:
             Verdict(row[0] if max(row) > min(row) else None, "neutral" in answers and row[-1] > 0.5)
             for row in chances
         ]
+
+    def _sound_replies(
+        self,
+        pieces: Sequence[str],
+        attempt: int,
+        boldness: float,
+        lead: str = "",
+        least_kept: float = 0.0,
+    ) -> dict[int, str]:
+        replies = self._ask(pieces, attempt, boldness, lead)
+        self._ask_about_names(pieces, replies)
+        faults = [self._find_fault(*one, least_kept) for one in zip(pieces, replies, strict=True)]
+        self.faults.update(filter(None, faults))
+        return {place: reply for place, reply in enumerate(replies) if not faults[place]}
 
     def _ask_about_names(self, pieces: Sequence[str], replies: Sequence[str]) -> None:
         """No corpus says that `Idiot` is no name, so the model is asked of each word it drops."""
