@@ -43,5 +43,5 @@ install: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("tst needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install --constraint constraints.txt --editable ".[pipeline,dev,benchmarks]"
+	$(VENV)/bin/python -m pip install --constraint constraints.txt --editable ".[pipeline,serve,dev,benchmarks]"
 	touch $@

@@ -31,6 +31,7 @@ LAYERS = [
     {"analysis", "report", "survey"},
     {"workflow"},
     {"api"},
+    {"serve"},
     {"cli"},
     {"__main__"},
 ]

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
+from tst.api.hub import find_model
 from tst.api.requests import Rewriting, check_estimate, make_request, rewrite_all
 from tst.config import describe_unknown
 from tst.errors import TstError
@@ -24,7 +25,7 @@ OTHER = "other"
 
 
 class StyleModel:
-    """A trained model. `styles`, `method` and `scores` describe it."""
+    """A trained model. `method`, `styles`, the `targets` among those, and `scores` describe it."""
 
     def __init__(self, path: StrPath, *, device: str = "auto") -> None:
         self._hardware = Hardware().on(device)
@@ -45,6 +46,7 @@ class StyleModel:
                 self._rewrite = PassageRewriter(self._model).rewrite
         manifest = self._model.manifest
         self.styles: list[str] = manifest.styles
+        self.targets: list[str] = manifest.targets
         self.method: str = manifest.kind
         self.scores: dict[str, float] = manifest.scores
 
@@ -111,8 +113,11 @@ class StyleModel:
 
 
 def load(path: StrPath, *, device: str = "auto") -> StyleModel:
-    """Return the model in the folder `path`, offline. `device` is auto, cpu, cuda or mps."""
-    return StyleModel(path, device=device)
+    """Return the model in a folder, or with an id such as "user/model" on the Hugging Face Hub.
+
+    `device` is auto, cpu, cuda or mps.
+    """
+    return StyleModel(find_model(path), device=device)
 
 
 def open_rewriting(path: Path, device: str, asked: Request, attributes: str | None) -> Rewriting:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import typer
 
-from tst.cli import evaluate, survey, train, transfer
+from tst.cli import evaluate, serve, survey, train, transfer
 from tst.errors import TstError
 from tst.training.hardware import limit_kernel_caches
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.command("prompt")(transfer.prompt)
 app.command("train")(train.train)
 app.command("transfer")(transfer.transfer)
+app.command("serve")(serve.serve)
 app.command("evaluate")(evaluate.evaluate)
 app.add_typer(survey.app, name="survey")
 

@@ -12,6 +12,7 @@ from tst.errors import TstError
 
 # In a batch. A kill loses at most one batch's work.
 _ROWS, _PROMPTED_ROWS = 256, 48
+Model = Annotated[str, Argument(help="A folder from tst train, or its id on the Hugging Face Hub.")]
 File = Annotated[Path | None, Argument(help="Plain lines or a table. Default: standard input.")]
 From = Annotated[
     str | None,
@@ -36,7 +37,7 @@ Out = Annotated[Path | None, Option(metavar="FILE", help="Default: standard outp
 
 
 def transfer(
-    model: Annotated[Path, Argument(help="A folder from tst train.")],
+    model: Model,
     to: Annotated[str, Option(metavar="STYLE", help="The style to write in.")],
     file: File = None,
     source: From = None,
@@ -53,9 +54,10 @@ def transfer(
     device: Device = None,
 ) -> None:
     """Rewrite text into a style, with a trained model."""
-    if out and out.resolve().is_relative_to(model.resolve()):
+    if out and out.resolve().is_relative_to(Path(model).resolve()):
         raise TstError(f"{out} is inside the model's folder. Name another place.")
 
+    from tst.api.hub import find_model
     from tst.api.model import open_rewriting
     from tst.api.requests import make_request
     from tst.api.rewrite_file import Job, rewrite_file
@@ -68,8 +70,9 @@ def transfer(
     asks_quality = (alternatives, min_quality) != (None, None)
     reading = FileOptions(encoding, sheet)
     job = Job(_named(file), out, text_column, reading, _ROWS, asked.alternatives, asks_quality)
-    weights = (model / MANIFEST).is_file() and digest_file(model / MANIFEST)
-    opening = partial(open_rewriting, model, device or "auto", asked, attributes)
+    folder = find_model(model)
+    weights = (folder / MANIFEST).is_file() and digest_file(folder / MANIFEST)
+    opening = partial(open_rewriting, folder, device or "auto", asked, attributes)
     rewrite_file(job, opening, [weights, asdict(asked), attributes])
 
 

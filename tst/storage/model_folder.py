@@ -12,7 +12,7 @@ from tst.errors import TstError
 from tst.storage.digests import digest_file, digest_files_in, files_in
 from tst.storage.files import atomic_folder, read_json, write_json
 
-MANIFEST = "model.json"
+MANIFEST, CARD = "model.json", "README.md"
 FORMAT = "tst-model"
 FORMAT_VERSION = 1
 # In `details`: a subfolder of large files that are seldom read, and so are hashed only then.
@@ -68,10 +68,18 @@ def read_model(folder: Path, kind: str | None = None) -> Manifest:
         raise _damaged(folder, f"where it lists {outside[0]}, which is outside the folder")
     if kind is not None and manifest.kind != kind:
         raise TstError(f"{folder} holds a {manifest.kind} model, not a {kind} model.")
+    # The card is there to be edited.
+    files.pop(CARD, None)
     for name, digest in files.items():
         is_spare = Path(name).parent.name == manifest.details.get(SPARE)
         _check_file(folder / name, None if is_spare else digest)
     return manifest
+
+
+def listed_files(folder: Path) -> list[str]:
+    """Return the names of the files that the manifest in `folder` asks for, there or not."""
+    files = _read_own_manifest(folder).get("files")
+    return list(files) if isinstance(files, dict) else []
 
 
 def check_spare_files(folder: Path) -> None:
@@ -104,7 +112,10 @@ def check_replaceable(folder: Path) -> None:
     """Raise a TstError if writing a model to `folder` would lose any other file."""
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
-    own = {MANIFEST, *_read_own_manifest(folder).get("files", ())}
+    own = {MANIFEST, *listed_files(folder)}
+    is_card_there = CARD in own and (folder / CARD).is_file()
+    if is_card_there and digest_file(folder / CARD) != _read_own_manifest(folder)["files"][CARD]:
+        raise TstError(f"{folder / CARD} was edited, and would be lost. Move it.")
     for path in files_in(folder):
         if path.relative_to(folder).as_posix() not in own:
             raise TstError(f"{path} is not part of the model there, and would be lost. Move it.")

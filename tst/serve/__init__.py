@@ -1,0 +1,1 @@
+"""Serves a model over HTTP, for `tst serve`."""
