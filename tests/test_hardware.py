@@ -44,6 +44,19 @@ def test_falling_back_on_the_cpu_is_announced_once(device, announcements):
     assert done.stderr.count("runs on the CPU") == announcements
 
 
+def test_a_gpu_that_torch_lists_but_cannot_run_is_passed_over(monkeypatch, logged):
+    def fail(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available\nMore advice.")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    uncached = find_device.__wrapped__
+    assert uncached(Hardware()).type == "cpu"
+    assert "(CUDA error: no kernel image is available), so this runs on the CPU" in logged.text
+    with pytest.raises(TstError, match="cannot run on this machine's GPU"):
+        uncached(Hardware(device="cuda"))
+
+
 def test_two_processes_write_one_model_and_one_progress_bar(artefacts, bert, tmp_path, capsys):
     settings = FineTuning(**toy.fine_tuning(bert, steps=4, validate_every=2))
     with using(TWO):

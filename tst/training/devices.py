@@ -21,9 +21,12 @@ def find_device(hardware: Hardware) -> torch.device:
     """Return the device that `hardware` asks for, or raise a TstError if the machine lacks it."""
     name, processes, gpus = hardware.device, hardware.processes, torch.cuda.device_count()
     if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-        if name == "cpu":
-            _log.warning("No CUDA GPU was found, so this runs on the CPU.")
+        fault = _cuda_fault() if torch.cuda.is_available() else "No CUDA GPU was found"
+        name = "cpu" if fault else "cuda"
+        if fault:
+            _log.warning(f"{fault}, so this runs on the CPU.")
+    elif name == "cuda" and torch.cuda.is_available() and (fault := _cuda_fault()):
+        raise TstError(f"{fault}. Install a torch that supports it, or ask for cpu or auto.")
     if name != "cpu" and not getattr(torch, name).is_available():
         raise TstError(
             f"The device {name} was asked for, but torch {torch.__version__} finds none here. "
@@ -35,6 +38,17 @@ def find_device(hardware: Hardware) -> torch.device:
             f"this machine has {most}."
         )
     return torch.device(name)
+
+
+def _cuda_fault() -> str | None:
+    """torch lists a GPU that is too old or too new for it, and fails only at the first kernel."""
+    try:
+        square = torch.ones(2, 2, device="cuda")
+        (square @ square).sum().item()
+    except RuntimeError as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        return f"torch {torch.__version__} cannot run on this machine's GPU ({reason})"
+    return None
 
 
 def multiplies_bfloat16(device: torch.device) -> bool:
