@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import nn
 
+from tst.chat import eight_bit
 from tst.chat.settings import DEFAULT_LLM
 from tst.chat.sources import open_pretrained
 from tst.methods.prompted.declaration import Asking
@@ -28,7 +29,7 @@ _LANGUAGE_MODEL_WEIGHTS, _USUAL, _READING = 2.6e6, 7.0, 2.2
 _LEAST_STEP_SECONDS = 0.02
 # A sentence is read, rewritten and checked, each time within some tokens of the conversation.
 _PASSES_PER_SENTENCE, _TURN_TOKENS, _EXAMPLE_TOKENS, _RETRIED = 3.9, 22, 1200, 1.25
-_EIGHT_BIT_TIME, _PACKING_OPERATIONS = 0.62, 1400
+_EIGHT_BIT_TIME, _PACKING_OPERATIONS, _BFLOAT16_GAIN = 0.62, 1400, 2.0
 
 
 def operations_per_second() -> float:
@@ -96,6 +97,8 @@ def asking_seconds(settings: Asking, sentences: int, words: float, targets: int)
     tries = _RETRIED if settings.attempts[1:] else 1
     tokens = sentences * tries * (_PASSES_PER_SENTENCE * words + _TURN_TOKENS)
     operations = 2 * (tokens + targets * _EXAMPLE_TOKENS)
-    if device.type == "cpu" and not multiplies_bfloat16(device):
-        operations = _EIGHT_BIT_TIME * operations + _PACKING_OPERATIONS
+    if device.type == "cpu" and eight_bit.is_worthwhile():
+        # The measured speed is training's, which bfloat16 raises and eight bits do not use.
+        gain = _BFLOAT16_GAIN if multiplies_bfloat16(device) else 1
+        operations = gain * (_EIGHT_BIT_TIME * operations + _PACKING_OPERATIONS)
     return operations * weights / operations_per_second()
