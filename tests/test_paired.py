@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 import tst as library
 from tests import own_text, toy
 from tests.command import tst
+from tests.global_state import changed_state
 from tst.errors import TstError
 from tst.methods.model import Model
 from tst.methods.paired.converted import ConvertedStudent
@@ -257,3 +258,7 @@ def test_a_varied_pair_still_differs_only_in_its_style(words, seed):
     assert varied.source.replace("vile", "good").replace("Vile", "Good") == varied.rewrite
     numbers = PLACEHOLDER.findall(varied.source)
     assert numbers == [str(number + 1) for number in range(len(numbers))]
+
+
+def test_a_student_changes_no_global_state(trained):
+    assert changed_state(trained[0]) == "[]"

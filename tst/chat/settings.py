@@ -24,6 +24,11 @@ class ChatSettings(Settings):
     def _is_safe_to_store(cls, url: str | None) -> str | None:
         return None if url is None else check_url(url)
 
+    @property
+    def model_name(self) -> str:
+        """For people to read. It never holds the server's address."""
+        return self.llm or ("a chat server's model" if self.url else DEFAULT_LLM)
+
     def open(self) -> Chat:
         """Return the model. Nothing is loaded or sent until it is asked."""
         if self.url:

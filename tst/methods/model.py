@@ -11,6 +11,7 @@ from typing import Any
 from tst.config import Settings, describe_unknown, parse
 from tst.corpus.benchmark import read_benchmark
 from tst.errors import TstError
+from tst.methods.card import write_card
 from tst.methods.interface import TRAINED, Configurable, Rewrite, Rewriter
 from tst.methods.pieces import PieceRewriter
 from tst.methods.registry import find_method, known_methods
@@ -135,6 +136,7 @@ def package(
     with write_model(out, whole) as folder:
         for name, part in inputs.items():
             shutil.copytree(part, folder / name, copy_function=shutil.copyfile)
+        write_card(folder, whole, settings)
 
 
 def transfer_test_set(model_folder: Path, test: Path, out: Path) -> None:

@@ -160,7 +160,8 @@ def teach(
         styles = list(read_briefs(examples))
         rows = [[as_inert_cell(pair.get(style, "")) for style in styles] for pair in pairs]
         write_sheet(folder / "pairs.csv", [list(map(as_inert_cell, styles)), *rows])
-        write_json(folder / "summary.json", {"sentences": done, "directions": summary})
+        facts = {"teacher": settings.model_name, "sentences": done, "directions": summary}
+        write_json(folder / "summary.json", facts)
     return teacher.chat.seconds - teacher.chat.new_seconds
 
 
