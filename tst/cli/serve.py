@@ -40,9 +40,7 @@ def serve(
 ) -> None:
     """Serve a trained model over HTTP, with a page to try it on."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise TstError(
-            'tst serve needs the extra "serve". In tst\'s folder: pip install ".[serve]"'
-        )
+        raise TstError('Serving needs an extra. In tst\'s folder, run: pip install ".[serve]"')
 
     from tst.serve.running import serve
 
