@@ -6,10 +6,12 @@ It also prints what may steer a method besides a reading: no judge of the evalua
 """
 
 import argparse
+import json
 import random
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.quality import SIGNALS, record_signals
 from stages.stage import Stage, plain_errors
 from tst.attributes.linear import LinearClassifier
 from tst.config import parse_setting
@@ -19,10 +21,11 @@ from tst.evaluation.bleu import bleu_from, bleu_statistics
 from tst.evaluation.outputs import Rows
 from tst.evaluation.rewrites import Rewrites
 from tst.methods.model import Model
+from tst.methods.paired.decoding import StudentRewriter
 from tst.report.tables import markdown_table
 from tst.storage.cache import remembered
 from tst.storage.digests import digest_code, digest_file
-from tst.storage.files import read_json, write_json
+from tst.storage.files import read_json, write_json, write_text
 from tst.storage.model_folder import MANIFEST
 from tst.survey.rating_sheet import make_rating
 from tst.workflow.building import make
@@ -46,11 +49,16 @@ def draw(stage: Stage, items: int, seed: int) -> list[Direction]:
     return directions
 
 
-def rewrite(described: str, directions: list[Direction]) -> list[Rewrites]:
-    """Return the rewrites of the model `MODEL[,KEY=VALUE...]`. They are cached, being slow."""
+def open_model(described: str) -> Model:
+    """Return the model `MODEL[,KEY=VALUE...]`."""
     folder, *settings = described.split(",")
-    model = Model(Path(folder), **dict(map(parse_setting, settings)))
-    made_by = [digest_file(Path(folder, MANIFEST)), settings, digest_code(model.declaration.load)]
+    return Model(Path(folder), **dict(map(parse_setting, settings)))
+
+
+def rewrite(model: Model, directions: list[Direction]) -> list[Rewrites]:
+    """Return the model's rewrites. They are cached, being slow."""
+    manifest, code = digest_file(model.folder / MANIFEST), digest_code(model.declaration.load)
+    made_by = [manifest, model.settings.model_dump(), code]
 
     def of(one: Direction) -> list[str]:
         def transfer(texts: list[str]) -> list[str]:
@@ -75,8 +83,13 @@ def main(dataset: str, folder: Path, systems: list[str], seed: int, items: int) 
     stage = Stage(dataset)
     make(stage, "text")
     directions = draw(stage, items, seed)
-    named = dict(system.split("=", 1) for system in systems)
-    rows: Rows = {name: rewrite(model, directions) for name, model in named.items()}
+    rows: Rows = {}
+    signals = {}
+    for name, _, described in (system.partition("=") for system in systems):
+        rows[name] = rewrite(model := open_model(described), directions)
+        if isinstance(model.rewriter, StudentRewriter):
+            signals[name] = {one.name: record_signals(model, one) for one in directions}
+    write_text(folder / SIGNALS, json.dumps(signals).replace("}, ", "},\n") + "\n")
     if directions[0].references:
         rows["human"] = [Rewrites(one, one.references[0]) for one in directions]
     classifier = LinearClassifier(read_split(stage.path("text"), "train"))

@@ -5,14 +5,12 @@ import tempfile
 from pathlib import Path
 from pkgutil import resolve_name
 
-import torch
-
 from benchmarks.speed.race import Track
 from stages.stage import PARAMS, Stage, plain_errors
 from tst.config import describe_unknown, read_yaml
 from tst.errors import TstError
 from tst.report.tables import markdown_table
-from tst.training.hardware import Hardware, using
+from tst.training.hardware import Hardware, limit_kernel_caches, using
 
 BENCHMARKS = {
     "gst-training": "gst_training:measure",
@@ -21,6 +19,10 @@ BENCHMARKS = {
     "ale-decoding": "cached_prefix:measure_ale_decoding",
     "retrieval": "retrieval:measure",
     "prompting": "prompting:measure",
+    "prompting-rate": "prompting:measure_rate",
+    "student": "student:measure",
+    "cold-start": "student:measure_cold_start",
+    "student-training": "student_training:measure",
     "more-rows": "more_rows:measure",
     "larger-corpus": "larger_corpus:measure",
     "largest-corpus": "larger_corpus:measure_largest",
@@ -28,6 +30,10 @@ BENCHMARKS = {
 
 
 def main(dataset: str, only: list[str], turns: int) -> None:
+    # Imported here, because each rival's process imports this file, and a student needs no torch.
+    import torch
+
+    limit_kernel_caches()
     for name in only:
         if name not in BENCHMARKS:
             raise TstError(describe_unknown("benchmark", name, BENCHMARKS))

@@ -11,7 +11,12 @@ from transformers import (
     TrainingArguments,
 )
 
-from benchmarks.speed.profiling import billions_of_operations, percent_multiplying
+from benchmarks.speed.profiling import (
+    PRODUCT_OPERATIONS,
+    billions_of_operations,
+    percent_multiplying,
+    square_products,
+)
 from benchmarks.speed.race import Scores, Track, Work, race, tabulate
 from tst.attributes.deletion import read_deletions
 from tst.methods.gst.network import PieceGenerator, PieceVocabulary
@@ -24,7 +29,6 @@ from tst.training.loop import Run
 from tst.training.schedule import FineTuning
 
 _BATCHES, _CHOSEN_FROM = 4, 50
-_SIDE, _PRODUCTS = 2048, 10
 _OURS, _PEAK = "ours", "matrix products"
 
 
@@ -32,7 +36,7 @@ def measure(track: Track) -> Scores:
     rivals = {_OURS: partial(_ours, track, False), "Trainer": partial(_stock, track)}
     if multiplies_bfloat16(torch.device("cpu")):
         rivals["ours in mixed precision"] = partial(_ours, track, True)
-    finishes = race({**rivals, _PEAK: _products}, track.turns)
+    finishes = race({**rivals, _PEAK: square_products}, track.turns)
     scores = tabulate(finishes)
     for name in rivals:
         sentences = _BATCHES * _settings(track).batch_size
@@ -40,7 +44,7 @@ def measure(track: Track) -> Scores:
     work = _ours(track, False)
     rate = billions_of_operations(work) / scores[_OURS]["seconds"]
     scores[_OURS]["percent_multiplying"] = percent_multiplying(work)
-    peak = 2 * _SIDE**3 * _PRODUCTS / scores[_PEAK]["seconds"] / 1e9
+    peak = PRODUCT_OPERATIONS / scores[_PEAK]["seconds"] / 1e9
     scores[_OURS] |= {"gigaflops": rate, "percent_of_peak": 100 * rate / peak}
     return scores | {_PEAK: {"gigaflops": peak}}
 
@@ -106,13 +110,3 @@ def _stock(track: Track) -> Work:
     )
     trainer = Trainer(model, arguments, DataCollatorForSeq2Seq(tokenizer), rows)
     return lambda: trainer.train().training_loss
-
-
-def _products() -> Work:
-    left, right, product = torch.randn(3, _SIDE, _SIDE)
-
-    def multiply() -> None:
-        for _ in range(_PRODUCTS):
-            torch.mm(left, right, out=product)
-
-    return multiply

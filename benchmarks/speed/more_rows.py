@@ -27,4 +27,4 @@ def _transfer(track: Track, count: int) -> Work:
     write_csv(table, [{"text": lines[i]} for i in order])
     import_module("tst.methods.editor.decoding")
     model, target = track.artefact("editor"), next(iter(by_style))
-    return partial(transfer, model, target, table, out=out, device="cpu")
+    return partial(transfer, str(model), target, table, out=out, device="cpu")

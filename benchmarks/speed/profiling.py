@@ -1,13 +1,30 @@
 """Where a rival's time goes, which tells how much faster it could be."""
 
 import time
+from functools import partial
 
+import torch
+from torch import nn
 from torch.profiler import ProfilerActivity, profile
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.speed.race import Work
+from tst.chat.eight_bit import EightBitLinear
 
 _PRODUCTS = ("aten::mm", "aten::addmm", "aten::bmm", "mkldnn::_linear_pointwise")
+_SIDE, _REPEATS = 2048, 10
+PRODUCT_OPERATIONS = 2 * _SIDE**3 * _REPEATS
+
+
+def square_products(dtype: torch.dtype = torch.float32) -> Work:
+    """A rival that shows the machine's limit. It takes `PRODUCT_OPERATIONS`."""
+    rows, layer = torch.randn(_SIDE, _SIDE), nn.Linear(_SIDE, _SIDE, bias=False)
+    layer.requires_grad_(False)
+    if dtype == torch.qint8:
+        multiply = partial(EightBitLinear(layer), rows)
+    else:
+        multiply = partial(layer.to(dtype), rows.to(dtype))
+    return lambda: [len(multiply()) for _ in range(_REPEATS)]
 
 
 def percent_multiplying(work: Work) -> float:
