@@ -27,11 +27,11 @@ GENDER_FILES = [f"{g}_only.{split}.en" for g in ("female", "male") for split in 
 
 def test_the_catalog():
     assert dataset_names() == [
-        *("amazon", "amazon-small", "captions", "demo", "detox", "gender"),
+        *("amazon", "amazon-small", "captions", "demo", "detox", "gender", "gender-small"),
         *("political", "political-small", "shakespeare", "yelp", "yelp-small"),
     ]
     private = {name for name in dataset_names() if find_dataset(name).private}
-    assert private == {"political", "political-small", "gender", "shakespeare"}
+    assert private == {"political", "political-small", "gender", "gender-small", "shakespeare"}
 
 
 @pytest.mark.parametrize(
@@ -108,6 +108,7 @@ def test_published_rows_equal_the_independently_aligned_ones(mirror, published, 
     [
         ("captions", {"humorous": 6, "romantic": 6}, 200),
         ("amazon-small", {"negative": 53, "positive": 28}, 1000),
+        ("gender-small", {"female": 93, "male": 95}, 1000),
         ("political-small", {"democrat": 27, "republican": 27}, 2000),
     ],
 )

@@ -121,6 +121,16 @@ corpora:
     against: copy
     to: null
     examples: null
+  gender-small:
+    own: null
+    salience: {threshold: 5, markers_per_style: 10000}
+    steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
+            paired: null, distilled: null, teach: null}
+    cpu_steps: {classifier: 800, editor: 300}
+    judges: {fluency_tuning: null}
+    against: published/b-gst
+    to: null
+    examples: null
   gender:
     own: null
     salience: {threshold: 5, markers_per_style: 10000}
