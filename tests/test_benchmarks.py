@@ -1,8 +1,10 @@
 from functools import partial
 
 import numpy as np
+import pytest
 import torch
 
+from benchmarks import gpu
 from benchmarks.speed.cached_prefix import recompute_prefixes
 from benchmarks.speed.profiling import billions_of_operations
 from benchmarks.speed.race import Finish, race, tabulate
@@ -10,6 +12,8 @@ from tests import toy
 from tst.methods.seq2seq.network import END, Batch
 from tst.methods.seq2seq.settings import FromScratch
 from tst.methods.style_transformer.network import StyleGenerator, sample_softly
+from tst.storage.files import read_json
+from tst.workflow.params import Params
 
 
 def fill(megabytes):
@@ -45,3 +49,13 @@ def test_recomputing_the_prefix_samples_the_same_with_more_operations():
     recompute_prefixes(generator)
     torch.testing.assert_close(sample(), cached)
     assert billions_of_operations(sample) > 2 * operations
+
+
+def test_the_gpu_check_times_every_phase_of_both_trainings(tmp_path, monkeypatch):
+    sizes = {"width": 16, "feed_forward": 16, "layers": 1, "batch_size": 2}
+    tiny = {"style-transformer": {"train": sizes}, "ale": {"train": sizes}}
+    monkeypatch.setattr(gpu, "Params", lambda given: Params(given | {"profiles": {"paper": tiny}}))
+    gpu.main("cpu", 0, tmp_path / "gpu.json")
+    scores = read_json(tmp_path / "gpu.json")["scores"].values()
+    steps = [3600 * row["hours_for_all_steps"] / row["seconds_per_step"] for row in scores]
+    assert steps == pytest.approx([500, 1200, 700_000])
