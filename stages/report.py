@@ -27,7 +27,7 @@ from tst.report.analysis_plots import (
     plot_words,
 )
 from tst.report.page import render_page
-from tst.report.plots import plot_curves, plot_heads, plot_tradeoff, save_figure
+from tst.report.plots import plot_curves, plot_heads, plot_speed, plot_tradeoff, save_figure
 from tst.report.tables import (
     as_markdown,
     headline_table,
@@ -55,7 +55,9 @@ def main(stage: Stage, methods: list[str]) -> None:
     _write_table(shown, corpus, traits.synthetic, stage.metrics / "table.md")
     write_times(stage.metrics)
     _draw_plots(results, corpus, stage.plots)
+    speed = plot_speed(results, _rates(rows, methods, stage.metrics), corpus)
     _draw_analyses(rows, methods, corpus, traits.sentiment, stage.may_show_text, stage.plots)
+    save_figure(speed, stage.plots / "analyses" / "speed.png")
 
     title = corpus.replace("(synthetic)", "(synthetic: a health check, never a result)")
     pictures = [*sorted(stage.plots.glob("*.png")), *sorted(stage.plots.glob("analyses/*.png"))]
@@ -76,6 +78,17 @@ def write_times(metrics: Path) -> None:
         "minutes": {name: one["minutes"] for name, one in records.items()},
     }
     write_json(metrics / "times.json", times)
+
+
+def _rates(rows: Rows, methods: list[str], metrics: Path) -> dict[str, float]:
+    """Test sentences a second, by the run records. Copying takes no time but Python's start."""
+    count = sum(len(one.outputs) for one in rows["copy"])
+    records = {
+        name: metrics / "runs" / f"transfer.{name}.json" for name in methods if name != "copy"
+    }
+    return {
+        name: count / max(0.1, 60 * read_json(path)["minutes"]) for name, path in records.items()
+    }
 
 
 def _write_table(results: Results, corpus: str, is_synthetic: bool, out: Path) -> None:

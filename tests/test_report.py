@@ -63,9 +63,23 @@ def test_table_and_plot_show_the_scores():
         "| b | 3.0 | 99.0 |",
         "| c |  | 1.0 |",
     ]
-    axes = plot_tradeoff(summary | {"published/d": {"accuracy": 5, "self_bleu": 6}}, "toy").axes[0]
+    results = Results()
+    results.update(summary)
+    results.intervals = {"a": {"accuracy": [79, 83], "self_bleu": [38, 41]}}
+    axes = plot_tradeoff(results, "toy").axes[0]
     assert [one.get_offsets().tolist() for one in axes.collections] == [[[40, 81.26]], [[99, 3]]]
-    assert [one.get_position() for one in axes.texts] == [(6, 5)]
+    bars = [line.get_xydata().tolist() for line in axes.lines[:2]]
+    assert bars == [[[38, 81.26], [41, 81.26]], [[40, 79], [40, 83]]]
+    assert 25 < axes.get_xlim()[0] < 38
+
+
+def test_no_label_hides_another_even_where_points_coincide():
+    results = Results()
+    results.update({f"published/system-{n}": {"accuracy": 80, "self_bleu": 50} for n in range(8)})
+    results.update(a={"accuracy": 3, "self_bleu": 99}, b={"accuracy": 99, "self_bleu": 9})
+    labels = [one for one in plot_tradeoff(results, "toy").axes[0].texts if one.get_text()]
+    boxes = [label.get_window_extent() for label in labels]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 10
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from tst.report.labels import Label, add_labels
 from tst.report.plots import colour_of
 
 # The most panels in a row of the plot of lengths.
@@ -73,29 +74,30 @@ def plot_strength(sweeps: dict[str, pd.DataFrame], subject: str) -> Figure:
     """
     figure = Figure(figsize=(10, 6.5), layout="constrained")
     axes = figure.subplots()
-    labelled: list[tuple[float, float]] = []
+    labels: list[Label] = []
+    points: list[tuple[float, float]] = []
     for method, sweep in sweeps.items():
         colour, varied, default = colour_of(method), sweep.iloc[:-1], sweep.iloc[-1]
         axes.plot(varied["self_bleu"], varied["accuracy"], ".-", color=colour, clip_on=False)
         label = f"{method}: {varied['name'].iloc[0].split()[0]}" if len(varied) else method
         point = default["self_bleu"], default["accuracy"]
         axes.plot(*point, "*", markersize=14, color=colour, label=label, clip_on=False)
-        for name, *point in varied[["name", "self_bleu", "accuracy"]].itertuples(index=False):
-            if all(math.dist(point, other) > _LABEL_DISTANCE for other in labelled):
-                labelled.append((point[0], point[1]))
-                value = name.partition(" ")[2]
-                axes.annotate(
-                    value, labelled[-1], (5, 4), textcoords="offset points", color=colour, size=8
+        points.append(point)
+        for name, x, y in varied[["name", "self_bleu", "accuracy"]].itertuples(index=False):
+            points.append((x, y))
+            if all(math.dist((x, y), other.point) > _LABEL_DISTANCE for other in labels):
+                labels.append(
+                    Label(name.partition(" ")[2].replace("-", "\N{MINUS SIGN}"), (x, y), colour)
                 )
     axes.set(
         title=f"Accuracy against content as strength varies: {subject}",
         xlabel="Content: BLEU against the source (self_bleu)",
         ylabel="Style: fastText accuracy (%)",
-        xlim=(0, 105),
-        ylim=(0, 105),
     )
+    axes.margins(0.06)
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right center", frameon=False, title="A star is the default")
+    add_labels(axes, labels, points)
     return figure
 
 

@@ -1,5 +1,6 @@
-"""Draws a run's main pictures: accuracy against content, training curves and attention heads."""
+"""Draws a run's main pictures: scores against each other and against speed, curves, and heads."""
 
+from collections.abc import Mapping
 from itertools import cycle
 from pathlib import Path
 
@@ -7,13 +8,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
+from matplotlib.ticker import LogLocator
 
 from tst.corpus.benchmark import PUBLISHED
-from tst.report.tables import Scores
+from tst.evaluation.results import Results
+from tst.report.labels import Label, add_labels
 from tst.storage.files import atomic_file
 
+Points = Mapping[str, tuple[float, float]]
 _COLOURS = {
     "copy": "tab:gray",
     "retrieve-only": "tab:brown",
@@ -23,46 +26,47 @@ _COLOURS = {
     "b-gst": "tab:blue",
     "g-gst": "tab:orange",
     "editor": "tab:pink",
+    "prompted": "tab:olive",
+    "paired": "navy",
+    "distilled": "darkcyan",
     "delete-transformer": "tab:cyan",
 }
-_MARKERS = "osD^vP*X"
 _LINES = (".--", "o-", "^:", "s-.")
 
 
-def plot_tradeoff(summary: Scores, corpus: str) -> Figure:
-    """Draw each system's accuracy against its BLEU, with the references if there are any.
-
-    Published outputs are grey numbers, since there are too many to tell apart by colour.
-    """
-    content = "ref_bleu" if any("ref_bleu" in row for row in summary.values()) else "self_bleu"
+def plot_tradeoff(results: Results, corpus: str) -> Figure:
+    """Draw each system's accuracy against its BLEU, with the references if there are any."""
+    content = "ref_bleu" if any("ref_bleu" in row for row in results.values()) else "self_bleu"
     points = {
-        system: (row[content], row["accuracy"]) for system, row in summary.items() if content in row
+        name: (row[content], row["accuracy"]) for name, row in results.items() if content in row
     }
-    published = [system for system in points if system.startswith(PUBLISHED)]
-    figure = Figure(figsize=(10, 6.5) if published else (7.5, 5), layout="constrained")
-    axes = figure.subplots()
-    for number, system in enumerate(name for name in points if name not in published):
-        look = {"color": colour_of(system), "marker": _MARKERS[number % len(_MARKERS)]}
-        axes.scatter(*points[system], s=80, label=system, clip_on=False, zorder=3, **look)  # type: ignore[arg-type]
-    handles, labels = axes.get_legend_handles_labels()
-    for number, system in enumerate(published, start=1):
-        circle = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": "dimgray"}
-        axes.text(
-            *points[system], str(number), size=7, ha="center", va="center", bbox=circle, zorder=2
-        )
-        handles.append(Line2D([], [], linestyle=""))
-        labels.append(f"{number}  {system}")
+    figure, axes = _scatter(points, results, content, "accuracy")
     against = "references" if content == "ref_bleu" else "source"
     axes.set(
-        title=f"Accuracy against content: {corpus}",
+        title=f"Accuracy against content, with 95% intervals: {corpus}",
         xlabel=f"Content: BLEU against the {against} ({content})",
         ylabel="Style: fastText accuracy (%)",
-        xlim=(0, 100),
-        ylim=(0, 100),
     )
-    axes.grid(alpha=0.3)
-    axes.set_axisbelow(True)
-    figure.legend(handles, labels, loc="outside right center", frameon=False, fontsize=9)
+    _name_points(axes, points)
+    return figure
+
+
+def plot_speed(results: Results, rates: Mapping[str, float], corpus: str) -> Figure:
+    """Draw `joint` against the sentences a second, for the systems that have both."""
+    points = {
+        name: (x, results[name]["joint"]) for name, x in rates.items() if "joint" in results[name]
+    }
+    figure, axes = _scatter(points, results, "", "joint")
+    axes.set(
+        title=f"Quality against speed, with 95% intervals: {corpus}",
+        xlabel="Test sentences a second, loading included",
+        ylabel="joint: the estimated share of good rewrites (%)",
+        xscale="log",
+    )
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter("")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    _name_points(axes, points)
     return figure
 
 
@@ -117,6 +121,36 @@ def save_figure(figure: Figure, path: Path) -> None:
     """Write `figure` as a PNG file that does not record matplotlib's version."""
     with atomic_file(path) as partial:
         figure.savefig(partial, format="png", dpi=110, metadata={"Software": None})
+
+
+def _scatter(points: Points, results: Results, across: str, up: str) -> tuple[Figure, Axes]:
+    """Published outputs are grey, since there are too many to tell apart by colour."""
+    figure = Figure(figsize=(10, 7) if len(points) > 12 else (7.5, 5), layout="constrained")
+    axes = figure.subplots()
+    for name, (x, y) in points.items():
+        bounds, colour = results.intervals.get(name, {}), _colour_of_row(name)
+        line = {"color": colour, "linewidth": 0.8, "alpha": 0.5}
+        axes.plot(bounds.get(across, [x, x]), [y, y], [x, x], bounds.get(up, [y, y]), **line)  # type: ignore[arg-type]
+        axes.scatter(x, y, 16 if name.startswith(PUBLISHED) else 50, colour, zorder=3)
+    axes.margins(0.08)
+    axes.grid(alpha=0.3)
+    axes.set_axisbelow(True)
+    return figure, axes
+
+
+def _name_points(axes: Axes, points: Points) -> None:
+    if any(name.startswith(PUBLISHED) for name in points):
+        axes.plot([], [], "o", ms=4, color=_colour_of_row(PUBLISHED), label="published outputs")
+        axes.legend(loc="lower left", frameon=False)
+    labels = [
+        Label(name.removeprefix(PUBLISHED), point, _colour_of_row(name))
+        for name, point in points.items()
+    ]
+    add_labels(axes, labels, list(points.values()))
+
+
+def _colour_of_row(name: str) -> str:
+    return "dimgray" if name.startswith(PUBLISHED) else colour_of(name)
 
 
 def _split_columns(curve: pd.DataFrame) -> tuple[list[str], list[str]]:
