@@ -2,6 +2,8 @@
 # make DATASET=yelp-small PROFILE=cpu     set those keys first; also METHODS=copy,b-gst
 # make table                              print the headline scores; also DATASET=, REV=HEAD
 # make score                              score and plot again, without training a method
+# make seeds SEEDS=0,1,2                  means and deviations; also DATASET=, METHODS=, FORMAT=latex
+# make gpu-check                          run the CUDA tests, and time the papers' sizes on a GPU
 # make bench                              time the fast paths; also DATASET=, ONLY=retrieval
 # make test, make lint
 
@@ -13,7 +15,7 @@ IN_VENV := PATH="$(CURDIR)/$(VENV)/bin:$$PATH"
 # Only from the command line: some shells export a PROFILE of their own.
 given = $(if $(filter command line,$(origin $(1))),$($(1)))
 
-.PHONY: repro table score bench test lint install
+.PHONY: repro table score seeds gpu-check bench test lint install
 
 repro: install
 	@$(IN_VENV) python -m scripts.set_experiment \
@@ -26,6 +28,16 @@ table: install
 
 score: install
 	$(IN_VENV) python -m scripts.score --dataset "$(call given,DATASET)"
+
+seeds: install
+	@$(IN_VENV) python -m scripts.seeds \
+		--dataset "$(call given,DATASET)" --profile "$(call given,PROFILE)" \
+		--methods "$(call given,METHODS)" --seeds "$(or $(call given,SEEDS),0 1 2)" \
+		--format "$(or $(call given,FORMAT),markdown)"
+
+gpu-check: install
+	$(IN_VENV) python -m benchmarks.gpu
+	$(IN_VENV) python -m pytest -m cuda
 
 bench: install
 	$(IN_VENV) python -m benchmarks.speed --dataset "$(call given,DATASET)" --only "$(call given,ONLY)"

@@ -17,6 +17,7 @@ from tst.evaluation.settings import FASTTEXT, NeuralJudgeSettings
 from tst.methods.registry import find_method
 from tst.storage.files import read_json
 from tst.training.hardware import Hardware, wanted_hardware
+from tst.workflow.workspace import Workspace
 
 
 def main(
@@ -33,7 +34,7 @@ def main(
     stage.record(stage.metrics / "scoring.json")
 
 
-def open_judges(stage: Stage, settings: NeuralJudgeSettings) -> Judges:
+def open_judges(stage: Workspace, settings: NeuralJudgeSettings) -> Judges:
     """Return the judges that the pipeline has trained for the stage's dataset."""
 
     def trained(kind: str) -> Path:

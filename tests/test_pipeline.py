@@ -75,7 +75,7 @@ def test_results_land_where_documented(finished):
 def test_every_analysis_is_drawn_with_its_data(finished):
     drawn = {path.name for path in (finished.root / "plots/demo/analyses").iterdir()}
     assert drawn == {
-        *("examples.md", "strength.png", "vader-shift.csv", "vader-shift.png"),
+        *("examples.md", "speed.png", "strength.png", "vader-shift.csv", "vader-shift.png"),
         *("lengths.csv", "length-correlations.csv", "lengths.png"),
         *("words.style-transformer.png", "latents.ale.png"),
         *(f"examples.{method}.md" for method in LEARNED),
@@ -235,3 +235,16 @@ def test_a_method_refuses_inputs_other_than_those_in_its_recipe(project):
     write_lines(project.root / "data/demo/contents/counts.json", ["{}"])
     printed = project.run("dvc repro --force --single-item train@demo-b-gst", succeeds=False)
     assert "inputs of train.b-gst differ from its recipe" in printed
+
+
+def test_seeds_are_averaged_and_leave_the_pipeline_as_it_was(project):
+    command = "python -m scripts.seeds --methods copy,ale --seeds 0,5"
+    header, _, copy, ale, _, note = project.run(command).splitlines()
+    scores = read_json(project.root / "metrics/demo/seeds.json")["scores"]
+    assert scores["0"]["ale"] == read_json(project.root / "metrics/demo/summary.json")["ale"]
+    first, second = (scores[seed]["ale"]["perplexity"] for seed in "05")
+    cells = dict(zip(header.split(" | "), ale.split(" | "), strict=True))
+    assert cells["perplexity"] == f"{(first + second) / 2:.1f} ±{abs(first - second) / 2**0.5:.1f}"
+    assert first != second and "100.0 ±0.0" in copy and note.endswith("seeds 0, 5.")
+    assert project.run("git status --short") == ""
+    assert "different seeds" in project.run(f"{command},0", succeeds=False)

@@ -39,16 +39,18 @@ def as_markdown(results: Results) -> str:
 
 def as_latex(results: Results) -> str:
     """Return a LaTeX table that needs booktabs, with the notes and the signature as comments."""
-    columns = columns_of(results)
-    header = [name.translate(_LATEX_ESCAPES) for name in ("system", *columns)]
-    rows = [
-        # Braced, or a name that begins with [ or * would be read as an argument of \\.
-        [f"{{{name.translate(_LATEX_ESCAPES)}}}", *cells]
-        for name, cells in _cells(results, r" $\pm$ ", r"$^\dagger$").items()
-    ]
-    first, *rest = [" & ".join(cells) + r" \\" for cells in (header, *rows)]
-    lines = [f"% {line}" for line in (*notes(results), *_signature(results))]
-    lines += [rf"\begin{{tabular}}{{l{'r' * len(columns)}}}", r"\toprule", first, r"\midrule"]
+    rows = [[name, *cells] for name, cells in _cells(results, r" $\pm$ ", r"$^\dagger$").items()]
+    comments = "".join(f"% {line}\n" for line in (*notes(results), *_signature(results)))
+    return comments + latex_cells(["system", *columns_of(results)], rows)
+
+
+def latex_cells(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Return a table that needs booktabs. The header and rows' names are text, the rest LaTeX."""
+    headings = [name.translate(_LATEX_ESCAPES) for name in header]
+    # Braced, or a name that begins with [ or * would be read as an argument of \\.
+    named = [[f"{{{name.translate(_LATEX_ESCAPES)}}}", *cells] for name, *cells in rows]
+    first, *rest = [" & ".join(cells) + r" \\" for cells in (headings, *named)]
+    lines = [rf"\begin{{tabular}}{{l{'r' * len(header[1:])}}}", r"\toprule", first, r"\midrule"]
     return "\n".join([*lines, *rest, r"\bottomrule", r"\end{tabular}", ""])
 
 
