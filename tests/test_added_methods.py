@@ -97,7 +97,7 @@ def test_the_example_trains_on_raw_text_and_only_what_it_declares_is_built(examp
     assert outcome.status == 0, outcome.error
     # The judge scores the model on held-out sentences.
     assert built == ["text", "fasttext-judge", "trained.sign-off", "model.sign-off"]
-    assert {path.name for path in Path("model").iterdir()} == {"model.json", "trained"}
+    assert {path.name for path in Path("model").iterdir()} == {"model.json", "README.md", "trained"}
     assert read_json(Path("model/trained/endings.json"))["angry"] == "Never AGAIN!"
 
 

@@ -246,7 +246,7 @@ def test_a_prompted_model_holds_the_users_examples_and_says_where_it_sends_texts
     write_lines(Path("shown.csv"), ["Positive,Negative", "A fine day.,A wet day."])
     train(f"--method prompted --url {server.url} --examples shown.csv --out model")
     manifest = read_json(Path("model/model.json"))
-    assert set(manifest["files"]) == {"trained/model.json", "trained/styles.json"}
+    assert set(manifest["files"]) == {"README.md", "trained/model.json", "trained/styles.json"}
     assert not manifest["details"]["written_examples"] and holding(KEY) == set()
 
     server.requests.clear()

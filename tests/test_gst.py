@@ -49,7 +49,7 @@ def test_g_gst_does_too_from_a_moved_folder_without_pickles(guided, tmp_path):
     moved = shutil.copytree(guided, tmp_path / "moved")
     assert_transfers(moved)
     suffixes = {path.suffix for path in moved.rglob("*") if path.is_file()}
-    assert suffixes == {".json", ".safetensors", ".csv"}
+    assert suffixes == {".json", ".safetensors", ".csv", ".md"}
 
 
 @pytest.mark.parametrize("word", toy.ADJECTIVES["happy"])

@@ -46,7 +46,7 @@ def test_the_demo_leaves_only_its_summary_for_git(finished):
 
 def test_an_added_method_runs_with_no_block_no_curve_and_no_tokenising(finished):
     model = finished.root / "models/demo/sign-off"
-    assert {path.name for path in model.iterdir()} == {"model.json", "trained"}
+    assert {path.name for path in model.iterdir()} == {"model.json", "README.md", "trained"}
     endings = read_json(model / "trained/endings.json")
     for one in read_benchmark(finished.root / "data/demo/test").directions:
         written = read_lines(one.output_file(finished.root / "metrics/demo/outputs", "sign-off"))
