@@ -182,8 +182,8 @@ stages:
       "data/${item.dataset}/tokens", "data/${item.dataset}/traits.json",
       "models/${item.dataset}/classifier", "models/${item.dataset}/fasttext-judge",
       stages/probe.py, tst/analysis, tst/attributes, tst/corpus, tst/evaluation,
-      tst/methods/model.py, tst/methods/pieces.py, tst/methods/typed.py, tst/methods/words.py,
-      tst/text, tst/training]
+      tst/methods/card.py, tst/methods/model.py, tst/methods/pieces.py, tst/methods/typed.py,
+      tst/methods/words.py, tst/text, tst/training]
     outs:
       - data/${item.dataset}/probes/${item.method}
       - data/${item.dataset}/runs/probe.${item.method}.json

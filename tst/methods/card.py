@@ -4,7 +4,6 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from tst.chat.settings import ChatSettings
 from tst.config import Settings
 from tst.storage.files import read_json, write_text
 from tst.storage.model_folder import CARD, MANIFEST, Manifest
@@ -80,7 +79,7 @@ def _bases(folder: Path, manifest: Manifest, settings: Settings) -> list[str]:
     """Those that a part was tuned from or calls on, and the teacher."""
     parts = [read_json(path)["settings"] for path in sorted(folder.glob(f"*/{MANIFEST}"))]
     names: list[Any] = [part.get("model") for part in parts]
-    names += [settings.model_name] if isinstance(settings, ChatSettings) else []
+    names += [getattr(settings, "model_name", None)]
     names += [manifest.details.get("teaching", {}).get("teacher")]
     # A folder's place on this machine is nobody's business.
     return [Path(x).name if Path(x).is_dir() else x for x in names if isinstance(x, str)]

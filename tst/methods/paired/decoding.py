@@ -64,6 +64,8 @@ class StudentRewriter(PieceRewriter):
         choices = [[*x, Choice(piece, None)][0] for piece, x in zip(pieces, firsts, strict=True)]
         sure, beams = self._settings.sure, self._settings.beams
         failed = [i for i, one in enumerate(choices) if (one.probability or 0) < sure and beams > 1]
+        if not failed:
+            return choices
         retried = self._ranked([pieces[i] for i in failed], target, keeps_names, beams)
         for place, found in zip(failed, retried, strict=True):
             choices[place] = found[0] if found else choices[place]
