@@ -287,7 +287,7 @@ profiles:
         max_gradient_norm: 1.0
         validate_every: 150
         dev_sentences_per_style: 150
-      transfer: &b-gst-transfer {beams: 5, style_weight: 10, gamma: null}
+      transfer: &b-gst-transfer {beams: 5, style_weight: 10, hole_cost: 0, gamma: null}
       sweep: &b-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
     g-gst:
       train: &g-gst-train
@@ -306,7 +306,8 @@ profiles:
         dev_sentences_per_style: 150
         same_style_noise: 0.05
         other_style_noise: 0.05
-      transfer: &g-gst-transfer {beams: 5, style_weight: 10, gamma: null, attributes: {}}
+        attributes_kept: 0.7
+      transfer: &g-gst-transfer {beams: 5, style_weight: 10, hole_cost: 0, gamma: null, attributes: {}}
       sweep: &g-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
     editor:
       train: &editor-train

@@ -1,5 +1,6 @@
 import shutil
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 import torch
@@ -9,7 +10,7 @@ from tests import toy
 from tst.attributes.deletion import Deletion, read_deletions, write_deletions
 from tst.errors import TstError
 from tst.methods.gst.decoding import Candidate, choose, decode, find_respellings
-from tst.methods.gst.network import PieceGenerator
+from tst.methods.gst.network import PieceGenerator, PieceVocabulary
 from tst.methods.gst.training import Example, ReconstructionTask, noisy_attributes
 from tst.methods.model import Model
 from tst.storage.digests import digest_files_in
@@ -84,6 +85,16 @@ def test_gamma_deletes_more_without_retraining(guided):
         return sum(noun in line.split() for noun, line in zip(toy.NOUNS, rewrites, strict=True))
 
     assert kept(1.0) < kept(0.2) == len(nouns)
+
+
+@pytest.mark.parametrize(
+    ("source", "gamma", "is_whole"),
+    [("other", None, True), ("other", 0.2, False), ("angry", None, False), (None, None, False)],
+)
+def test_a_source_of_no_trained_style_reaches_the_generator_whole(blind, source, gamma, is_whole):
+    with patch.object(PieceVocabulary, "blind_prompt", autospec=True, return_value=[1, 2]) as spy:
+        Model(blind, gamma=gamma).transfer(["the soup was vile ."], "happy", source)
+    assert (" ".join(spy.call_args.args[2]) == "the soup was vile .") == is_whole
 
 
 def test_nothing_is_cut_off(blind):
@@ -163,6 +174,20 @@ def test_a_tenth_of_attributes_are_another_sentences():
     assert kinds["own"] == pytest.approx(9000, abs=100)
     assert kinds["a"] == pytest.approx(500, abs=70)
     assert (kinds["b"], kinds["c"]) == pytest.approx((250, 250), abs=50)
+
+
+def test_seven_tenths_of_many_attributes_are_kept_in_any_order():
+    words = list("abcde")
+    corpus = {"many": [Deletion(words, [0, 1, 2])] * 200, "few": [Deletion(words, [3, 4])] * 200}
+    given = noisy_attributes(corpus, 0, 0, seed=0, kept=0.7)
+    assert {"".join(one) for one in given["many"]} == {"ab", "ac", "ba", "bc", "ca", "cb"}
+    assert {"".join(one) for one in given["few"]} == {"de"}
+
+
+@pytest.mark.parametrize(("cost", "best"), [(0, "short"), (0.4, "short"), (0.6, "whole")])
+def test_a_hole_costs_a_beam_its_place(cost, best):
+    beams = [Candidate("short", -1, -0.1, holes=2), Candidate("whole", -2, -0.1, holes=0)]
+    assert choose(beams, 10, cost).words == best
 
 
 @pytest.mark.parametrize(("weight", "best"), [(0, "likely"), (10, "both"), (None, "styled")])

@@ -15,6 +15,8 @@ class Decoding(Settings):
     # Beams are ranked by log-likelihood + style_weight * log P(target style).
     # None ranks by style alone, as the paper does.
     style_weight: float | None = Field(ge=0)
+    # Taken off that for each word by which a beam is shorter than its source.
+    hole_cost: float = Field(default=0, ge=0)
     # The share of words that the Delete Transformer removes. None deletes as in training.
     gamma: float | None = Field(default=None, gt=0, le=1)
 

@@ -29,14 +29,20 @@ class Candidate(NamedTuple):
     words: Words
     log_likelihood: float
     style_log_probability: float
+    holes: int = 0  # how many words fewer it has than its source
 
 
-def choose(candidates: Sequence[Candidate], style_weight: float | None) -> Candidate:
-    """Return the best candidate by likelihood and weighted style, or with no weight by style."""
+def choose(
+    candidates: Sequence[Candidate], style_weight: float | None, hole_cost: float = 0
+) -> Candidate:
+    """Return the best candidate by likelihood, style and holes, or with no weight by style."""
     if style_weight is None:
         return max(candidates, key=lambda one: one.style_log_probability)
     return max(
-        candidates, key=lambda one: one.log_likelihood + style_weight * one.style_log_probability
+        candidates,
+        key=lambda one: (
+            one.log_likelihood + style_weight * one.style_log_probability - hole_cost * one.holes
+        ),
     )
 
 
@@ -69,8 +75,9 @@ class _GstRewriter(WordRewriter):
         self, sentences: Sequence[Words], source: str | None, target: str
     ) -> list[Words]:
         def rewrite(parts: Sequence[Words]) -> list[Words]:
+            weights = self._settings.style_weight, self._settings.hole_cost
             return [
-                choose(candidates, self._settings.style_weight).words if candidates else []
+                choose(candidates, *weights).words if candidates else []
                 for candidates in self.propose(parts, source, target)
             ]
 
@@ -80,7 +87,7 @@ class _GstRewriter(WordRewriter):
         self, sentences: Sequence[Words], source: str | None, target: str
     ) -> list[list[Candidate]]:
         """Return each sentence's candidate rewrites, likeliest first and without empty ones."""
-        contents = [one.content for one in self._deleter.delete(sentences, source)]
+        contents = self._contents(sentences, source)
         guides = self._guides(contents, target)
         prompts = [self._prompt(*pair, target) for pair in zip(guides, contents, strict=True)]
         beams = search(self._generator, prompts, self._corpus_pieces, self._settings.beams)
@@ -93,12 +100,18 @@ class _GstRewriter(WordRewriter):
         scored = zip(decoded, styled, strict=True)
         return [
             [
-                Candidate(words, beam.log_likelihood, style)
+                Candidate(words, beam.log_likelihood, style, max(0, len(sentence) - len(words)))
                 for beam, (words, style) in zip(group, scored, strict=False)
                 if words
             ]
-            for group in beams
+            for sentence, group in zip(sentences, beams, strict=True)
         ]
+
+    def _contents(self, sentences: Sequence[Words], source: str | None) -> list[Words]:
+        """A source of no trained style is all content, so only a given `gamma` deletes from it."""
+        if source not in (None, *self.styles) and self._settings.gamma is None:
+            return list(sentences)
+        return [one.content for one in self._deleter.delete(sentences, source)]
 
     def _guides(self, contents: list[Words], target: str) -> list[Words]:
         return [[] for _ in contents]

@@ -9,3 +9,5 @@ class GuidedTraining(FineTuning):
     # The shares of examples that get another sentence's attributes.
     same_style_noise: float = Field(ge=0, le=0.5)
     other_style_noise: float = Field(ge=0, le=0.5)
+    # Of more than two attributes, this share is shown, shuffled. None shows all, in order.
+    attributes_kept: float | None = Field(default=None, gt=0, le=1)

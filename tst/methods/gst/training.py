@@ -35,8 +35,8 @@ def train(job: TrainingJob) -> None:
     train_attributes = dev_attributes = None
     if isinstance(settings, GuidedTraining):
         noise = settings.same_style_noise, settings.other_style_noise
-        train_attributes = noisy_attributes(train, *noise, job.seed)
-        dev_attributes = noisy_attributes(dev, *noise, job.seed)
+        train_attributes = noisy_attributes(train, *noise, job.seed, settings.attributes_kept)
+        dev_attributes = noisy_attributes(dev, *noise, job.seed, settings.attributes_kept)
 
     set_seed(job.seed)
     generator = PieceGenerator.from_pretrained(
@@ -99,9 +99,16 @@ def make_examples(
 
 
 def noisy_attributes(
-    sentences: dict[str, list[Deletion]], same_style: float, other_style: float, seed: int
+    sentences: dict[str, list[Deletion]],
+    same_style: float,
+    other_style: float,
+    seed: int,
+    kept: float | None = None,
 ) -> dict[str, list[Words]]:
-    """Return each sentence's own attributes or, for the two given shares, a random sentence's."""
+    """Return each sentence's own attributes or, for the two given shares, a random sentence's.
+
+    Of more than two, only the share `kept` is given, in a random order.
+    """
     random = np.random.default_rng(seed)
     attributes: dict[str, list[Words]] = {style: [] for style in sentences}
     for style, group in sentences.items():
@@ -112,7 +119,10 @@ def noisy_attributes(
                 lender = group[random.integers(len(group))]
             elif draw < same_style + other_style:
                 lender = others[random.integers(len(others))]
-            attributes[style].append(lender.attributes)
+            words = lender.attributes
+            if kept is not None and len(words) > 2:
+                words = [words[i] for i in random.permutation(len(words))[: int(kept * len(words))]]
+            attributes[style].append(words)
     return attributes
 
 
