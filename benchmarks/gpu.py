@@ -59,7 +59,7 @@ def measure(seconds: float) -> dict[str, dict[str, float]]:
     # Only validation needs a classifier.
     networks = AdversarialTask(corpus, None, adversarial, 0)  # type: ignore[arg-type]
     before = adversarial.pretraining_steps
-    phases = {
+    phases: dict[str, tuple[Task, Any, int, int]] = {
         "style-transformer, pretraining": (networks, adversarial, 0, before),
         "style-transformer, adversarial": (networks, adversarial, before, adversarial.steps),
         "ale": (AutoencodingTask(corpus, autoencoding, 0), autoencoding, 0, autoencoding.steps),

@@ -43,7 +43,8 @@ def run_seeds(
     for params in every.values():
         check_params(params)
     stage = Stage(every[seeds[0]].get(list[str], "datasets")[0])
-    root, scores = stage.data / "seeds", {}
+    root = stage.data / "seeds"
+    scores: dict[int, Scores] = {}
     # No judge depends on the seed, and nor does the test set.
     shared = Workspace(every[seeds[0]], stage.dataset, root / "judges")
     make(shared, "fasttext-judge", "neural-judges")

@@ -34,7 +34,7 @@ def add_labels(axes: Axes, labels: Sequence[Label], points: Sequence[tuple[float
         look = {"color": colour, "size": 8, "ha": "center", "va": "center", "parse_math": False}
         label = axes.annotate(text, point, (0, 0), textcoords="offset points", **look)  # type: ignore[arg-type]
         label.set_path_effects([withStroke(linewidth=2, foreground="white")])
-        size = label.get_window_extent().size * 72 / figure.dpi
+        size = [pixels * 72 / figure.dpi for pixels in label.get_window_extent().size]
         for offset in _offsets(*size):
             label.xyann = offset
             box = label.get_window_extent().padded(1)
