@@ -199,7 +199,8 @@ def test_tst_train_and_the_pipeline_make_the_same_model(project):
     project.run(f"python -m tst train corpora/mine.csv --out made {options}")
     folders = project.root / "made", project.root / "models/mine/g-gst"
     ours, theirs = (read_json(folder / "model.json") for folder in folders)
-    # Only `tst train` adds the scores on held-out sentences. `files` has the hash of every other.
+    # Only `tst train` adds held-out scores, which the card repeats. `files` has every file's hash.
+    del ours["files"]["README.md"], theirs["files"]["README.md"]
     assert ours | {"scores": None} == theirs | {"scores": None}
     assert len(ours["files"]) > 20
 

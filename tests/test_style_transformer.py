@@ -50,6 +50,16 @@ def test_it_moves_between_three_styles_and_keeps_the_content(trained, target):
     assert toy.share_transferred(Model(trained), target) >= 0.8
 
 
+@pytest.mark.parametrize("style", toy.ADJECTIVES)
+def test_the_vector_that_is_plotted_for_a_style_writes_that_style(trained, style):
+    model = Model(trained)
+    vector = model.rewriter.embeddings()[1][style].clone()
+    model.rewriter.generator.styles.data[:] = vector
+    asked = next(other for other in toy.ADJECTIVES if other != style)
+    rewrites = model.transfer(toy.CORPUS[asked], asked, "other")
+    assert fmean(bool(set(x.split()) & set(toy.ADJECTIVES[style])) for x in rewrites) >= 0.8
+
+
 @pytest.mark.parametrize("source", ["angry", None, "factual"])
 def test_ratio_zero_reconstructs_whether_or_not_the_source_style_is_known(trained, source):
     lines = toy.CORPUS["angry"]
