@@ -236,7 +236,7 @@ def test_the_training_ends_with_its_steps_fluency_and_samples_as_typed(trained):
 def test_t5_learns_one_direction(tmp_path, monkeypatch, gpt2, t5):
     monkeypatch.chdir(tmp_path)
     rows = [row for row in ROWS if row[0].count(" ") == 4]
-    command = write_inputs(tmp_path, rows, gpt2, t5, steps=120, batch_size=12, judged_per_step=4)
+    command = write_inputs(tmp_path, rows, gpt2, t5, steps=300, batch_size=12, judged_per_step=4)
     outcome = tst(f"{command} --pairs angry,happy --to Happy")
     assert outcome.output.endswith("with the styles happy.\n"), outcome.error
     assert "\nhappy: " in outcome.output and "\n\nhappy: " not in outcome.output

@@ -54,8 +54,11 @@ def test_its_model_folders_rewrite_as_they_did(models, method):
     found, expected = record.rewrite(models / method), read_json(RELEASE / "rewrites.json")[method]
     for call, now, then in zip(record.CALLS, found, expected, strict=True):
         for source, (text, chance, status), old in zip(record.TEXTS, now, then, strict=True):
+            # The release deleted content from a source of no trained style.
+            if "gst" in method and call.get("source") == "other":
+                assert all(noun in text for noun in toy.NOUNS if noun in source.split())
             # The release also kept edits that left a sentence in the wrong style.
-            if old[2] == "rewritten" and old[1] < 0.9 and call.get("strength", 0.5) >= 0.5:
+            elif old[2] == "rewritten" and old[1] < 0.9 and call.get("strength", 0.5) >= 0.5:
                 assert (status == "rewritten" and chance > 1 / 3) or text == source
             else:
                 assert [text, chance, status] == pytest.approx(old, abs=1e-3)
