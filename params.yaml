@@ -411,7 +411,13 @@ profiles:
         validate_every: 100
         dev_sentences_per_style: 100
       transfer: &distilled-transfer
-        {sure: 0.9, beams: 8, style_weight: 4, faithfulness_weight: 2, precision: int8}
+        sure: 0.9
+        beams: 8
+        style_weight: 8
+        faithfulness_weight: 4
+        stock_openings: [I love, I hate]
+        stock_cost: 3
+        precision: int8
 
   # The demo.
   quick:

@@ -219,6 +219,23 @@ def test_candidates_are_ranked_by_likelihood_style_and_faithfulness(
     assert model.transfer(["The soup was vile."], "happy") == [best]
 
 
+@pytest.mark.parametrize(
+    ("source", "cost", "best"),
+    [
+        ("The soup was vile.", 0.5, "I love the soup."),
+        ("The soup was vile.", 1.5, "The soup was great."),
+        ("I hate the soup.", 1.5, "I love the soup."),
+    ],
+)
+def test_a_stock_opening_costs_only_where_it_is_added(trained, monkeypatch, source, cost, best):
+    written = [("I love the soup.", -1.0), ("The soup was great.", -2.0)]
+    stock = {"stock_openings": ["i love", "I hate"], "stock_cost": cost}
+    model = Model(trained[0], faithfulness_weight=0, **stock)
+    monkeypatch.setattr(ConvertedStudent, "write", lambda _, x, beams: [written[:beams]] * len(x))
+    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [Verdict(1.0)] * len(texts))
+    assert model.transfer([source], "happy") == [best]
+
+
 def test_the_training_ends_with_its_steps_fluency_and_samples_as_typed(trained):
     folder, (_, output, error) = trained
     actions = ["Prepare the texts", "Train the student", "Try the model on held-out sentences"]

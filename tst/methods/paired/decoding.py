@@ -18,7 +18,7 @@ from tst.training.hardware import wanted_hardware
 
 _LEAST_PROBABILITY = 1e-9
 # The odds of a good rewrite, by `signals`. `python -m benchmarks.quality` fits them.
-QUALITY_WEIGHTS = {"constant": 0.0, "style": 0.4, "likelihood": 0.5, "kept": 1.0}
+QUALITY_WEIGHTS = {"constant": 0.0, "style": 0.4, "likelihood": 0.5, "kept": 1.0, "stock": 0.0}
 
 
 class Runner(Protocol):
@@ -35,6 +35,7 @@ class Candidate(NamedTuple):
     text: str
     likelihood: float  # its logarithm
     kept: float  # the share of the source's words
+    is_stock: bool = False
 
 
 class StudentRewriter(PieceRewriter):
@@ -63,8 +64,12 @@ class StudentRewriter(PieceRewriter):
         firsts = self._ranked(pieces, target, keeps_names, beams=1)
         choices = [[*x, Choice(piece, None)][0] for piece, x in zip(pieces, firsts, strict=True)]
         sure, beams = self._settings.sure, self._settings.beams
-        failed = [i for i, one in enumerate(choices) if (one.probability or 0) < sure and beams > 1]
-        if not failed:
+        failed = [
+            i
+            for i, one in enumerate(choices)
+            if (one.probability or 0) < sure or self._is_stock(pieces[i], one.text)
+        ]
+        if not failed or beams == 1:
             return choices
         retried = self._ranked([pieces[i] for i in failed], target, keeps_names, beams)
         for place, found in zip(failed, retried, strict=True):
@@ -90,7 +95,8 @@ class StudentRewriter(PieceRewriter):
             for text, likelihood in own:
                 cased = text.upper() if is_shouted(piece) else with_spellings_of(piece, text)
                 if not find_fault(piece, cased, self._common_words if keeps_names else None):
-                    sound.setdefault(cased, Candidate(cased, likelihood, kept_share(piece, cased)))
+                    kept, is_stock = kept_share(piece, cased), self._is_stock(piece, cased)
+                    sound.setdefault(cased, Candidate(cased, likelihood, kept, is_stock))
             found.append(list(sound.values()))
         return found
 
@@ -106,7 +112,8 @@ class StudentRewriter(PieceRewriter):
         settings = self._settings
 
         def promise(one: Candidate) -> float:
-            return one.likelihood + settings.faithfulness_weight * one.kept
+            cost = settings.stock_cost * one.is_stock
+            return one.likelihood + settings.faithfulness_weight * one.kept - cost
 
         found = self.candidates(pieces, target, keeps_names, beams)
         waiting = [sorted(own, key=promise) for own in found]
@@ -124,6 +131,11 @@ class StudentRewriter(PieceRewriter):
                 scored[place].append((score, choice))
         return [[one for _, one in sorted(own, key=lambda x: -x[0])] for own in scored]
 
+    def _is_stock(self, piece: str, rewrite: str) -> bool:
+        """The teacher's last resort is a set opening, which its student then uses too readily."""
+        openings = tuple(f"{opening.lower()} " for opening in self._settings.stock_openings)
+        return rewrite.lower().startswith(openings) and not piece.lower().startswith(openings)
+
     def _open(self) -> Runner:
         """Each is imported only if it is used, since torch takes seconds."""
         converted = self._trained / "converted"
@@ -140,8 +152,13 @@ class StudentRewriter(PieceRewriter):
 def signals(candidate: Candidate, probability: float) -> dict[str, float]:
     """Return what the student knows of a rewrite that has the style with this `probability`."""
     odds = max(probability, _LEAST_PROBABILITY) / max(1 - probability, 1e-4)
-    style, likelihood = math.log(odds), candidate.likelihood
-    return {"constant": 1.0, "style": style, "likelihood": likelihood, "kept": candidate.kept}
+    return {
+        "constant": 1.0,
+        "style": math.log(odds),
+        "likelihood": candidate.likelihood,
+        "kept": candidate.kept,
+        "stock": float(candidate.is_stock),
+    }
 
 
 def estimate_quality(candidate: Candidate, probability: float) -> float:
