@@ -21,7 +21,7 @@ class Choosing(Settings):
     style_weight: float = Field(ge=0)
     faithfulness_weight: float = Field(ge=0)
     # A rewrite that adds one of these openings loses `stock_cost`, and never stands unsearched.
-    stock_openings: list[str] = []
+    stock_openings: list[str] = Field(default_factory=list)
     stock_cost: float = Field(default=0, ge=0)
     # On a CPU, int8 runs on CTranslate2. All else runs on torch, in float32.
     precision: Literal["int8", "float32"] = "int8"
