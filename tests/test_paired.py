@@ -120,15 +120,16 @@ def test_a_candidates_score_is_its_log_likelihood(runners, runner, error, beams)
         assert len(candidates) == beams and score == pytest.approx(-float(loss), abs=error)
 
 
-def test_eight_bits_write_and_judge_nearly_as_float32_does(trained):
-    texts = [row[0] for row in ROWS[::23]]
-    ours, plain = (
-        Model(trained[0], precision=precision).rewrite(texts, Request("happy"))
-        for precision in ("int8", "float32")
-    )
+@pytest.mark.parametrize(("precision", "error"), [("int8", 0.02), ("float32", 0.002)])
+def test_ctranslate2_writes_and_judges_nearly_as_torch_does(trained, monkeypatch, precision, error):
+    texts, model = [row[0] for row in ROWS[::23]], Model(trained[0], precision=precision)
+    assert model.rewriter.runner._translator.compute_type.startswith(precision)
+    ours = model.rewrite(texts, Request("happy"))
+    monkeypatch.setattr("tst.methods.paired.decoding._runs_on_cpu", lambda: False)
+    plain = Model(trained[0]).rewrite(texts, Request("happy"))
     assert [one.rewrite.text for one in ours] == [one.rewrite.text for one in plain] != texts
     expected = [one.rewrite.probability for one in plain]
-    assert [one.rewrite.probability for one in ours] == pytest.approx(expected, abs=0.02)
+    assert [one.rewrite.probability for one in ours] == pytest.approx(expected, abs=error)
 
 
 def test_a_texts_result_is_exactly_the_same_in_any_batch(model):
@@ -162,15 +163,15 @@ def test_a_table_gains_the_quality(trained, model, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("damaged", "precision"),
-    [("network/model.safetensors", "float32"), ("converted/model.bin", "int8")],
+    ("damaged", "on_cpu"), [("network/model.safetensors", False), ("converted/model.bin", True)]
 )
-def test_the_weights_that_are_used_are_checked(trained, tmp_path, damaged, precision):
+def test_the_weights_that_are_used_are_checked(trained, tmp_path, monkeypatch, damaged, on_cpu):
+    monkeypatch.setattr("tst.methods.paired.decoding._runs_on_cpu", lambda: on_cpu)
     shutil.copytree(trained[0], tmp_path / "model")
     with (tmp_path / "model/trained" / damaged).open("ab") as file:
         file.write(b"x")
     with pytest.raises(TstError, match=f"{damaged} is missing or damaged"):
-        Model(tmp_path / "model", precision=precision)
+        Model(tmp_path / "model")
 
 
 def test_a_student_that_does_not_convert_runs_on_torch(tmp_path, monkeypatch, gpt2, bart):

@@ -416,8 +416,8 @@ profiles:
         style_weight: 8
         faithfulness_weight: 4
         stock_openings: [I love, I hate]
-        stock_cost: 3
-        precision: int8
+        stock_cost: 1.5
+        precision: float32
 
   # The demo.
   quick:

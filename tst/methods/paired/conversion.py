@@ -23,7 +23,8 @@ def convert(student: Student, folder: Path, tokens: Iterable[int]) -> bool:
     try:
         with quietly():
             converter = TransformersConverter(str(folder / "network"), None, ["tokenizer.json"])
-            converter.convert(str(out), quantization="int8")
+            # Half the size. It is loaded in the precision that the settings ask for.
+            converter.convert(str(out), quantization="float16")
     # What it raises for an architecture, or a variant of one, that it does not know.
     except (ValueError, AttributeError, KeyError) as error:
         shutil.rmtree(out, ignore_errors=True)

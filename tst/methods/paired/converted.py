@@ -1,4 +1,4 @@
-"""Runs a student on CTranslate2, without torch. A text's result does not depend on its batch."""
+"""Runs a student on CTranslate2, without torch."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ Tokens = list[str]
 class ConvertedStudent:
     """Writes and judges as `Student` does."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, precision: str) -> None:
         facts = read_json(folder / "student.json")
         self._opening, self._end = facts["opening"], facts["end"]
         self._answers, self._room = facts["answers"], facts["room"]
@@ -27,7 +27,7 @@ class ConvertedStudent:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # A `</s>` in a user's text stays text.
         self._tokenizer.encode_special_tokens = True
-        self._translator = Translator(str(folder))
+        self._translator = Translator(str(folder), compute_type=precision)
 
     def judge(self, prompts: Sequence[str]) -> list[list[float]]:
         """Return each class's probability for each prompt."""

@@ -23,7 +23,7 @@ class Choosing(Settings):
     # A rewrite that adds one of these openings loses `stock_cost`, and never stands unsearched.
     stock_openings: list[str] = Field(default_factory=list)
     stock_cost: float = Field(default=0, ge=0)
-    # On a CPU, int8 runs on CTranslate2. All else runs on torch, in float32.
+    # CTranslate2's. Where torch runs the student, it is float32.
     precision: Literal["int8", "float32"] = "int8"
 
 

@@ -139,10 +139,10 @@ class StudentRewriter(PieceRewriter):
     def _open(self) -> Runner:
         """Each is imported only if it is used, since torch takes seconds."""
         converted = self._trained / "converted"
-        if self._settings.precision == "int8" and converted.exists() and _runs_on_cpu():
+        if converted.exists() and _runs_on_cpu():
             from tst.methods.paired.converted import ConvertedStudent
 
-            return ConvertedStudent(converted)
+            return ConvertedStudent(converted, self._settings.precision)
         from tst.methods.paired.network import Student
 
         check_spare_files(self._trained)
