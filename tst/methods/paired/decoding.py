@@ -18,7 +18,13 @@ from tst.training.hardware import wanted_hardware
 
 _LEAST_PROBABILITY = 1e-9
 # The odds of a good rewrite, by `signals`. `python -m benchmarks.quality` fits them.
-QUALITY_WEIGHTS = {"constant": 0.0, "style": 0.4, "likelihood": 0.5, "kept": 1.0, "stock": 0.0}
+QUALITY_WEIGHTS = {
+    "constant": 2.41,
+    "style": 0.03,
+    "likelihood": 0.31,
+    "kept": -0.77,
+    "stock": -0.95,
+}
 
 
 class Runner(Protocol):
