@@ -170,7 +170,8 @@ def signals(candidate: Candidate, probability: float) -> dict[str, float]:
 def estimate_quality(candidate: Candidate, probability: float) -> float:
     """Return the chance that a reader would call the rewrite good."""
     total = sum(QUALITY_WEIGHTS[name] * x for name, x in signals(candidate, probability).items())
-    return (1 + math.tanh(total / 2)) / 2
+    # The weights were fitted on chosen rewrites, of which few lack the style.
+    return min(probability, (1 + math.tanh(total / 2)) / 2)
 
 
 def _runs_on_cpu() -> bool:
