@@ -257,6 +257,7 @@ metrics:
   - metrics/captions/summary.json
   - metrics/political-small/summary.json
   - metrics/amazon-small/summary.json
+  - metrics/detox/summary.json
 
 plots:
   - plots/demo/curves/delete-transformer.csv: &losses
@@ -296,3 +297,5 @@ plots:
   - plots/amazon-small/curves/editor.csv: *losses
   - plots/amazon-small/accuracy-content.png
   - plots/amazon-small/heads.png
+  - plots/detox/curves/paired.csv: *losses
+  - plots/detox/accuracy-content.png
