@@ -25,7 +25,7 @@ def plot_lengths(counts: pd.DataFrame, summary: pd.DataFrame, subject: str) -> F
     """Draw output length against input length, a panel per system, from `count_lengths`."""
     rows = math.ceil(len(summary) / _COLUMNS)
     columns = math.ceil(len(summary) / rows)
-    figure = Figure(figsize=(max(7, 3 * columns), 0.8 + 3 * rows), layout="constrained")
+    figure = Figure(figsize=(max(7, 3 * columns), 1.4 + 3 * rows), layout="constrained")
     limits = (0, counts[["input", "output"]].to_numpy().max() + 1)
     for number, system in enumerate(summary.itertuples(), start=1):
         axes, own = figure.add_subplot(rows, columns, number), counts[counts["name"] == system.name]
