@@ -46,7 +46,9 @@ def _train(track: Track, mixed_precision: bool) -> Work:
     own = read_json(track.artefact("pairs") / "train.json")
     lessons = lessons_in(own or read_json(track.artefact("taught-pairs") / "pairs.json"))
     given = Stage(track.dataset).method_budget("paired" if own else "distilled").settings
-    settings = StudentTraining.model_validate(given.model_dump() | {"mixed_precision": mixed_precision})
+    settings = StudentTraining.model_validate(
+        given.model_dump() | {"mixed_precision": mixed_precision}
+    )
     styles, random = sorted({one.target for one in lessons}), Random(0)
     groups = [[one for one in lessons if one.target == style] for style in styles]
     texts = [[one.rewrite for one in group] for group in groups]
