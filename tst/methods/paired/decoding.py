@@ -41,7 +41,7 @@ class Candidate(NamedTuple):
     text: str
     likelihood: float  # its logarithm
     kept: float  # the share of the source's words
-    is_stock: bool = False
+    is_stock: bool
 
 
 class StudentRewriter(PieceRewriter):
