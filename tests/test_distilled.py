@@ -18,6 +18,7 @@ from tst.corpus.splits import write_split
 from tst.errors import TstError
 from tst.methods.distilled import teaching
 from tst.methods.distilled.settings import Teaching
+from tst.methods.model import Model
 from tst.methods.prompted.briefs import read_briefs, written_sets
 from tst.methods.prompted.corpus import gather_examples
 from tst.report.tables import written_examples_note
@@ -101,6 +102,7 @@ def test_the_teacher_is_asked_once_and_the_model_needs_none(train, server, monke
     assert KEY not in repr([first, second])
     details = read_json(Path("moved/model.json"))["details"]
     assert details["written_examples"]
+    assert Model(Path("moved")).rewriter.stock_openings == ["I hate", "I love"]
     directions = details["teaching"]["directions"]
     # Praise is the hard direction, and gets twice the effort.
     assert [directions[style]["asked"] for style in ("negative", "positive")] == [20, 40]

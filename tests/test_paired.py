@@ -230,8 +230,8 @@ def test_candidates_are_ranked_by_likelihood_style_and_faithfulness(
 )
 def test_a_stock_opening_costs_only_where_it_is_added(trained, monkeypatch, source, cost, best):
     written = [("I love the soup.", -1.0), ("The soup was great.", -2.0)]
-    stock = {"stock_openings": ["i love", "I hate"], "stock_cost": cost}
-    model = Model(trained[0], faithfulness_weight=0, **stock)
+    model = Model(trained[0], faithfulness_weight=0, stock_cost=cost)
+    model.rewriter.stock_openings = ["I hate", "I love"]
     monkeypatch.setattr(ConvertedStudent, "write", lambda _, x, beams: [written[:beams]] * len(x))
     monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [Verdict(1.0)] * len(texts))
     assert model.transfer([source], "happy") == [best]

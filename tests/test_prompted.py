@@ -14,6 +14,7 @@ from tests.chat_mock import completion, in_turn, mock_chat
 from tests.command import tst
 from tests.teacher import is_judging, rewriting_requests, swapped, teacher, text_in
 from tst.api.prompting import PromptedStyle
+from tst.chat.server import ServerChat
 from tst.errors import TstError
 from tst.methods.prompted.briefs import written_sets
 from tst.methods.prompted.replies import is_chatter, unwrap
@@ -191,6 +192,27 @@ def test_a_neutral_sentence_is_left_unless_its_style_is_given_and_then_gets_a_le
         options = {"to": "positive", "url": server.url}
         assert library.prompt("It is blue.", **options) == "It is blue."
         assert library.prompt("It is blue.", source="other", **options) == "I love that it is blue."
+
+
+@pytest.mark.parametrize(
+    ("style", "chance", "status"),
+    [
+        ("civil", 0.2, "rewritten"),
+        ("civil", 0.9, "rewritten"),
+        ("civil", 0.995, "already in that style"),
+        ("positive", 0.9, "already in that style"),
+    ],
+)
+def test_outside_sentiment_only_a_sure_verdict_passes_a_source_over(
+    server, monkeypatch, style, chance, status
+):
+    def choose(_, start, questions, answers):
+        chances = [chance if "vile" in question else 0.9 for question in questions]
+        return [[p, 1 - p, 0, 0][: len(answers)] for p in chances]
+
+    monkeypatch.setattr(ServerChat, "choose", choose)
+    rewrite = PromptedStyle(style, url=server.url).open().rewrite
+    assert rewrite(["The soup was vile."])[0].rewrite.status == status
 
 
 def test_lines_keep_their_ends_and_only_sentences_in_another_style_are_sent(server):

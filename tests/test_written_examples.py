@@ -11,7 +11,7 @@ from tst.corpus.catalog import dataset_names, find_dataset
 from tst.corpus.download import fetch_files
 from tst.corpus.upstream import read_test
 from tst.methods.prompted.briefs import brief_for, written_name, written_sets
-from tst.methods.prompted.prompting import _judging_start
+from tst.methods.prompted.judging import _questioning
 from tst.text.faults import find_fault
 
 NAMED = ["positive", "negative", "formal", "casual", "civil", "polite", "simple"]
@@ -46,7 +46,7 @@ def test_no_example_resembles_a_test_sentence_or_a_reference(mirror, tmp_path):
     """Alike is three quarters of the words in order, or seven in a row."""
     shown = [pair for one in written_sets().values() for pair in one.brief.examples]
     shown += [pair[:2] for pair in brief_for("any", None).examples]
-    shown += [[turn["content"] for turn in _judging_start("positive")[0][1::2]]]
+    shown += [[text for text, _ in _questioning("positive")[0]]]
     by_bigram = defaultdict(set)
     for text in {text for texts in shown for text in texts}:
         for bigram in pairwise(words(text)):

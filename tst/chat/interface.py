@@ -36,3 +36,7 @@ class Chat(Protocol):
 
         A row sums to 1. It is even if the model gave none of them.
         """
+
+
+def turn(role: str, content: str) -> Message:
+    return {"role": role, "content": content}

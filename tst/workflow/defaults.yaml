@@ -415,7 +415,6 @@ profiles:
         beams: 8
         style_weight: 8
         faithfulness_weight: 4
-        stock_openings: [I love, I hate]
         stock_cost: 1.5
         precision: float32
 

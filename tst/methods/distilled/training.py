@@ -19,6 +19,8 @@ def train(job: TrainingJob) -> None:
     held_out = _lessons(pairs[::_EVERY_HELD_OUT], briefs)
     train_student(job, _lessons(kept, briefs), held_out, job.texts())
     job.manifest.details["teaching"] = read_json(job.inputs["taught-pairs"] / "summary.json")
+    openings = {brief.last_resort for brief in briefs.values()}
+    job.manifest.details["stock_openings"] = sorted(filter(None, openings))
     note_examples(job)
 
 

@@ -20,8 +20,7 @@ class Choosing(Settings):
     # A score is log-likelihood + style_weight * log P(style) + faithfulness_weight * share kept.
     style_weight: float = Field(ge=0)
     faithfulness_weight: float = Field(ge=0)
-    # A rewrite that adds one of these openings loses `stock_cost`, and never stands unsearched.
-    stock_openings: list[str] = Field(default_factory=list)
+    # What a rewrite loses for adding the teacher's last resort. It never stands unsearched either.
     stock_cost: float = Field(default=0, ge=0)
     # CTranslate2's. Where torch runs the student, it is float32.
     precision: Literal["int8", "float32"] = "int8"

@@ -52,6 +52,7 @@ class StudentRewriter(PieceRewriter):
         manifest = read_json(self._trained / MANIFEST)
         self._styles = manifest["styles"]
         self.piece_size = PieceSize(*manifest["details"]["piece_size"])
+        self.stock_openings = manifest["details"].get("stock_openings", [])
         self.runner = self._open()
         self.lexicon = lexicon = Lexicon.load(folder / "lexicon")
         changed = read_json(self._trained / "changed-words.json")
@@ -139,7 +140,7 @@ class StudentRewriter(PieceRewriter):
 
     def _is_stock(self, piece: str, rewrite: str) -> bool:
         """The teacher's last resort is a set opening, which its student then uses too readily."""
-        openings = tuple(f"{opening.lower()} " for opening in self._settings.stock_openings)
+        openings = tuple(f"{opening.lower()} " for opening in self.stock_openings)
         return rewrite.lower().startswith(openings) and not piece.lower().startswith(openings)
 
     def _open(self) -> Runner:

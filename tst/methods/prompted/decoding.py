@@ -11,6 +11,7 @@ from tst.methods.interface import TRAINED
 from tst.methods.pieces import Choice, PieceRewriter, PieceSize, Verdict
 from tst.methods.prompted.briefs import Brief, read_briefs
 from tst.methods.prompted.declaration import Prompting
+from tst.methods.prompted.judging import verdicts_on_sources
 from tst.methods.prompted.prompting import Prompter
 from tst.text.lexicon import Lexicon
 
@@ -37,7 +38,7 @@ class PromptedRewriter(PieceRewriter):
         self.piece_size = PieceSize(count, count * _WORDS_PER_SENTENCE)
 
     def judge(self, pieces: Sequence[str], target: str) -> Sequence[Verdict]:
-        return Prompter(self._chat, self._briefs[target]).verdicts(pieces)
+        return verdicts_on_sources(self._chat, self._briefs[target], pieces)
 
     def choose(self, pieces: Sequence[str], target: str, keeps_names: bool) -> list[Choice]:
         prompter = Prompter(self._chat, self._briefs[target], keeps_names)

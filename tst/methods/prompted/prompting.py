@@ -3,19 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from tst.chat.interface import Chat, Message
-from tst.methods.pieces import Choice, Verdict
-from tst.methods.prompted.briefs import Brief, written_sets
+from tst.chat.interface import Chat, turn
+from tst.methods.pieces import Choice
+from tst.methods.prompted.briefs import Brief
+from tst.methods.prompted.judging import as_prose, verdicts_on
 from tst.methods.prompted.replies import has_stray_quotes, is_chatter, unwrap
 from tst.text.faults import find_fault, kept_share, lost_names
-from tst.text.prose import capitalize
 
 # Added to the source's label from the second attempt on. A server takes no `boldness`.
 _URGINGS = ("", " (reword it freely)", " (change it completely)")
-_NEUTRAL_REVIEWS = (
-    "We asked for the check and paid at the counter.",
-    "I phoned about the invoice.",
-)
 _NAMES_SHOWN = {
     "Lisbon": "name",
     "Twit": "common",
@@ -73,19 +69,7 @@ class Prompter:
 
     def judge(self, pieces: Sequence[str]) -> Sequence[float | None]:
         """Return the model's probability that each piece wholly has the style, if it can tell."""
-        return [verdict.probability for verdict in self.verdicts(pieces)]
-
-    def verdicts(self, pieces: Sequence[str]) -> list[Verdict]:
-        """Return those probabilities, and whether the model finds each piece neutral."""
-        if not self._brief.checked_as:
-            return [Verdict(None)] * len(pieces)
-        start, answers = _judging_start(self._brief.checked_as)
-        chances = self._chat.choose(start, [_as_prose(piece) for piece in pieces], answers)
-        # An even row is no answer.
-        return [
-            Verdict(row[0] if max(row) > min(row) else None, "neutral" in answers and row[-1] > 0.5)
-            for row in chances
-        ]
+        return [verdict.probability for verdict in verdicts_on(self._chat, self._brief, pieces)]
 
     def _sound_replies(
         self,
@@ -107,20 +91,20 @@ class Prompter:
             return
         pairs = [(piece, reply) for piece, reply in zip(pieces, replies, strict=True) if reply]
         words = sorted({word for pair in pairs for word in lost_names(*pair)} - self._common_words)
-        start = [_turn("system", "Say whether each word is a name or a common word.")]
+        start = [turn("system", "Say whether each word is a name or a common word.")]
         for word, answer in _NAMES_SHOWN.items():
-            start += [_turn("user", word), _turn("assistant", answer)]
+            start += [turn("user", word), turn("assistant", answer)]
         asked = [word.capitalize() for word in words]
         chances = self._chat.choose(start, asked, ["common", "name"]) if words else []
         self._common_words |= {x for x, row in zip(words, chances, strict=True) if row[0] > 0.8}
 
     def _ask(self, pieces: Sequence[str], attempt: int, boldness: float, lead: str) -> list[str]:
-        brief, start = self._brief, [_turn("system", self._brief.instruction)]
+        brief, start = self._brief, [turn("system", self._brief.instruction)]
         for source, rewrite, *labels in brief.examples:
             before, after = labels or brief.labels
             start += [
-                _turn("user", f'{before}: "{source}"'),
-                _turn("assistant", f'{after}: "{rewrite}"'),
+                turn("user", f'{before}: "{source}"'),
+                turn("assistant", f'{after}: "{rewrite}"'),
             ]
         urging = (
             f" (begin the reply with: {lead})"
@@ -128,7 +112,7 @@ class Prompter:
             else _URGINGS[min(attempt, len(_URGINGS) - 1)]
         )
         label = brief.labels[0] + urging
-        questions = [f'{label}: "{_as_prose(piece)}"' for piece in pieces]
+        questions = [f'{label}: "{as_prose(piece)}"' for piece in pieces]
         opening = f"{brief.labels[1]}:"
         # Forced words already lead away from the source.
         push = brief.boldness + (0 if lead else boldness)
@@ -144,35 +128,5 @@ class Prompter:
             return "example"
         if has_stray_quotes(piece, reply):
             return "quotes"
-        fault = find_fault(_as_prose(piece), reply, self._common_words)
+        fault = find_fault(as_prose(piece), reply, self._common_words)
         return fault or ("content" if kept_share(piece, reply) < least_kept else None)
-
-
-def _judging_start(style: str) -> tuple[list[Message], list[str]]:
-    """Examples of the style, of its opposite, and of texts that have some of each."""
-    written = written_sets()[style]
-    pairs, opposite = written.brief.examples, str(written.opposite)
-    shown = [(pairs[i][i % 2], style if i % 2 else opposite) for i in (1, 0, 2, 7, 4, 9)]
-    answers = [style, opposite]
-    if {style, opposite} == {"positive", "negative"}:
-        answers += ["mixed", "neutral"]
-        shown[2:2] = [
-            ("Friendly barista, burnt espresso.", "mixed"),
-            (_NEUTRAL_REVIEWS[0], "neutral"),
-        ]
-        shown[6:6] = [("The seats were cramped, but it was still a fun night.", "mixed")]
-        shown.append((_NEUTRAL_REVIEWS[1], "neutral"))
-    choices = f"{', '.join(answers[:-1])} or {answers[-1]}"
-    start = [_turn("system", f"Say whether each text is {choices}. Answer with one word.")]
-    for text, answer in shown:
-        start += [_turn("user", text), _turn("assistant", answer)]
-    return start, answers
-
-
-def _turn(role: str, content: str) -> Message:
-    return {"role": role, "content": content}
-
-
-def _as_prose(piece: str) -> str:
-    """Given lower-cased text, a small model mostly copies it."""
-    return capitalize(piece) if piece.islower() else piece
