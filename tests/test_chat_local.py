@@ -230,7 +230,7 @@ def test_an_eight_bit_model_chooses_nearly_as_the_float_one(llama):
     chats = opened(llama), opened(llama, in_eight_bits=True)
     exact, rounded = (torch.tensor(one.choose(START, MIXED, ["a", "b", "c"])) for one in chats)
     assert 0 < (exact - rounded).abs().max() < 0.1
-    assert chats[0].identity != chats[1].identity
+    assert chats[0].identity == chats[1].identity
 
 
 def test_a_folders_identity_changes_with_its_weights(llama, tmp_path):

@@ -26,7 +26,7 @@ from tst.chat.sources import announce_download, describe_version, open_pretraine
 from tst.errors import TstError
 from tst.training.devices import choose_device
 
-# Rows times their own tokens. The default model keeps 0.4 MB for each token.
+# Rows times their own tokens, in float32. The default model then keeps 0.4 MB for each token.
 _TOKENS_PER_BATCH = 1400
 _STARTS_KEPT = 4
 _STOCK_ROWS = 4
@@ -46,11 +46,7 @@ class LocalChat:
     def identity(self) -> list[str]:
         # Fetched first, since the version is read from the cache.
         open_pretrained(AutoConfig, self.model)
-        return [
-            self.model,
-            describe_version(self.model),
-            "int8" if self.in_eight_bits else "stored",
-        ]
+        return [self.model, describe_version(self.model)]
 
     @cached_property
     def tokenizer(self) -> Any:
@@ -72,6 +68,8 @@ class LocalChat:
         )
         if self.in_eight_bits and can_share_start(config):
             eight_bit.to_eight_bits(network)
+        # Given a slice of the positions, torch would copy the output layer once for every row.
+        network.get_output_embeddings().register_forward_pre_hook(lambda _, x: x[0].contiguous())
         return network.to(self.device).eval().requires_grad_(False)
 
     def reply(
@@ -181,11 +179,12 @@ class LocalChat:
             # Each row keeps a token of its own, whose logits begin its reply.
             length = common_length([prompts[i][:-1] for i in places])
             shared = self._read(start, prompts[places[0]][:length])
+            most = _TOKENS_PER_BATCH * torch.float32.itemsize // self.network.dtype.itemsize
             while places:
                 # Prompts that are nearly alike have few tokens of their own, but long replies.
                 own = [max(len(prompts[i]) - length, limits[i] // 2) for i in places]
                 sizes = [rows * size for rows, size in enumerate(own, start=1)]
-                count = max(1, sum(size <= _TOKENS_PER_BATCH for size in sizes))
+                count = max(1, sum(size <= most for size in sizes))
                 batch, places = places[:count], places[count:]
                 yield batch, Rows(self.network, shared, [prompts[i][length:] for i in batch])
 
