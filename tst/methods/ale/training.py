@@ -63,7 +63,10 @@ class AutoencodingTask:
         for start in range(0, len(sentences), _SENTENCES_PER_PASS):
             batch = Batch.of(sentences[start : start + _SENTENCES_PER_PASS], autoencoder.device)
             batch = batch.hide_words(self._settings.unknown_share)
-            latents.append(autoencoder.encode(batch.drop_words(self._settings.word_drop)))
+            encoded = autoencoder.encode(batch.drop_words(self._settings.word_drop))
+            if noise := self._settings.latent_noise:
+                encoded = encoded + noise * torch.randn_like(encoded)
+            latents.append(encoded)
             totals.append(self._total_loss(latents[-1], batch, self._smoothing))
         yield "autoencoder", torch.stack(totals).sum() / sum(len(one) + 1 for one in sentences)
         styles = torch.tensor([style for style, _ in pairs], device=autoencoder.device)
