@@ -233,6 +233,15 @@ def test_an_eight_bit_model_chooses_nearly_as_the_float_one(llama):
     assert chats[0].identity == chats[1].identity
 
 
+def test_the_output_layer_is_not_copied_for_each_row(llama):
+    chat = opened(llama)
+    with torch.profiler.profile(record_shapes=True) as profile:
+        chat.choose(START, MIXED, ["a", "b"])
+    vocabulary, width = chat.network.get_output_embeddings().weight.shape
+    shapes = [shape for event in profile.events() for shape in event.input_shapes]
+    assert [width, vocabulary] in shapes and [len(MIXED), width, vocabulary] not in shapes
+
+
 def test_a_folders_identity_changes_with_its_weights(llama, tmp_path):
     folder = shutil.copytree(llama, tmp_path / "model")
     before = LocalChat(str(folder)).identity

@@ -13,7 +13,8 @@ import pytest
 from tests.chat_mock import DROP, HANG, Response, completion, echo, failure, in_turn, mock_chat
 from tests.waiting import wait_until
 from tst.chat import transport
-from tst.chat.server import SIZEABLE_CALL, THINKING_TOKENS, ServerChat
+from tst.chat.interface import SIZEABLE_CALL
+from tst.chat.server import THINKING_TOKENS, ServerChat
 from tst.chat.transport import ATTEMPTS, check_url
 from tst.errors import TstError
 
@@ -232,7 +233,6 @@ def test_a_model_that_thinks_gets_room_for_it(thinking):
         (completion(None, "length"), "thinking"),
         (completion("Good", "length"), "ran on"),
         (completion(None, refusal="No."), "refused"),
-        (failure(400, "The context length is 8."), "context length is 8"),
         ("", "wrote nothing"),
     ],
 )
@@ -389,11 +389,12 @@ def test_no_error_or_log_shows_the_key(key, fault, monkeypatch, caplog):
     assert KEY[-4:] not in shown
 
 
-def test_no_warning_shows_the_key(monkeypatch, caplog):
+def test_a_rejection_is_told_for_one_text_and_shows_no_key_or_text(monkeypatch, caplog):
     monkeypatch.setenv("TST_API_KEY", KEY)
-    with mock_chat(in_turn(failure(400, f"The content filter of {KEY} said no."))) as mock:
-        ask(mock, MANY)
-    assert "filter of [key] said" in caplog.text
+    with mock_chat(in_turn(failure(400, f"The content filter of {KEY} hates hello."))) as mock:
+        ask(mock)
+    (warning,) = warnings(caplog)
+    assert "(content filter)" in warning and KEY not in warning and "hello" not in warning
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])

@@ -93,7 +93,13 @@ def test_the_teacher_is_asked_once_and_the_model_needs_none(train, server, monke
     assert "and it ain't cold." in first.output and "ai n't" not in first.output
 
     server.requests.clear()
-    second = train(f"{options} --out other --seed 1 --set distilled.train.steps=3")
+    taught = Path("pairs.csv").read_text()
+    Path("pairs.csv").write_text(corrected := taught.replace("cold", "warm"))
+    second = train(
+        f"{options} --out other --seed 1 --set distilled.train.steps=3 --save-pairs pairs.csv"
+    )
+    assert corrected != taught
+    assert [Path(x).read_text() for x in ("pairs.csv", "pairs-2.csv")] == [corrected, taught]
     model = library.load(Path("model").rename("moved"))
     assert len(model.rewrite(["The soup was vile.", ""], "positive", source="negative")) == 2
     assert (server.requests, model.method) == ([], "distilled")
@@ -107,9 +113,26 @@ def test_the_teacher_is_asked_once_and_the_model_needs_none(train, server, monke
     # Praise is the hard direction, and gets twice the effort.
     assert [directions[style]["asked"] for style in ("negative", "positive")] == [20, 40]
 
-    again = re.search(r"give (--pairs \S+)\.", first.error)[1]
+    again = re.search(r"give (--pairs .+)", first.error)[1]
     assert "ref_bleu" in train(f"{again} --out again", "pairs.csv").output
-    assert read_json(Path("again/model.json"))["kind"] == "paired"
+    student, original = (Model(Path(name)) for name in ("again", "moved"))
+    assert student.method == "paired"
+    assert student.settings == original.settings.model_copy(update={"stock_cost": 0})
+
+
+def test_a_server_that_answered_nothing_is_asked_again_once_it_is_mended():
+    respond = [lambda text: ""]
+    with mock_chat(teacher(lambda text: respond[0](text))) as server:
+        with pytest.raises(TstError, match="only 0 good pairs"):
+            teach(server, sentences=24)
+        respond[0] = swapped
+        assert len(teach(server, sentences=24)) == 24
+
+
+def test_a_servers_model_keeps_its_name_though_a_folder_has_it(train, server):
+    Path("mock").mkdir()
+    train(f"--method prompted --url {server.url} --llm mock --out model")
+    assert Model(Path("model")).settings.llm == "mock"
 
 
 def test_a_teacher_that_fails_part_way_is_asked_only_for_the_rest(monkeypatch):

@@ -39,6 +39,7 @@ class Swapper(PieceRewriter):
         ("<p>One <b>is</b> it.</p><p>Two</p>", (9, 99), ["One {1}is{2} it.", "Two"]),
         ('- <a href="/x">One is</a>\n| Two | (is.) |', (9, 99), ["One is", "Two", "is."]),
         ("Sorry. {name} is late :(", (1, 12), ["Sorry.", "{1} is late :("]),
+        ("One" + " " * 200 + "is.", (1, 12), ["One is."]),
         ("x" * 200 + "\nShort.", (1, 12), ["Short."]),
     ],
 )

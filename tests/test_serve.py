@@ -176,14 +176,31 @@ def test_no_work_is_done_for_a_client_that_has_left():
 
 def test_a_fault_fails_one_request_and_logs_no_text(logged):
     with held() as (model, url, pool):
-        texts = ["bad tea", "crash on a secret", "offline"]
-        answers = [pool.submit(post, url, [text]) for text in texts]
-        wait_until(lambda: waiting(url) == 3)
+        answers = [pool.submit(post, url, [text]) for text in ("bad tea", "crash on a secret")]
+        wait_until(lambda: waiting(url) == 2)
         model.may_go_on.set()
-        sound, crashed, offline = (answer.result() for answer in answers)
+        sound, crashed = (answer.result() for answer in answers)
+        offline = post(url, ["offline"])
     assert (texts_of(sound), crashed.status_code) == (["good tea"], 500)
     assert (offline.status_code, offline.json()["detail"][:15]) == (503, "The chat server")
     assert "ValueError" in logged.text and "secret" not in logged.text
+
+
+def test_a_chat_server_that_is_down_fails_a_whole_batch_at_once():
+    with held() as (model, url, pool):
+        answers = [pool.submit(post, url, ["offline"]) for _ in range(3)]
+        wait_until(lambda: waiting(url) == 3)
+        model.may_go_on.set()
+        assert [answer.result().status_code for answer in answers] == [503] * 3
+    assert len(model.batches) == 2
+
+
+def test_a_null_source_clears_the_servers():
+    model = Swapper()
+    with serving(model, source="good") as url:
+        post(url, ["a"])
+        post(url, ["a"], source=None)
+    assert [one["source"] for one in model.options] == ["good", None]
 
 
 def test_a_request_overrules_the_servers_options_but_adds_to_its_terms():

@@ -118,7 +118,7 @@ def _as_keys(flags: Flags, method: str) -> dict[Key, Any]:
     }
     if chat:
         # A prompted model saves this name, and may be loaded from another folder.
-        is_folder = flags.llm and Path(flags.llm).is_dir()
+        is_folder = flags.llm and not flags.url and Path(flags.llm).is_dir()
         llm = str(Path(str(flags.llm)).resolve()) if is_folder else flags.llm
         values |= {(*chat, "llm"): llm, (*chat, "url"): flags.url}
     return {key: value for key, value in values.items() if value is not None}

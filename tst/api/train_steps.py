@@ -8,6 +8,7 @@ import sys
 import time
 import warnings
 from contextlib import redirect_stdout
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from tst.corpus.prepare import save_own
 from tst.corpus.splits import read_split, read_tokenized_split
 from tst.errors import TstError
 from tst.evaluation.settings import FASTTEXT
+from tst.methods.paired.declaration import Choosing
 from tst.methods.registry import find_method
 from tst.storage.cache import cache_folder
 from tst.storage.digests import digest_value
@@ -129,12 +131,21 @@ def _announce_downloads(space: Workspace, method: str) -> None:
 
 
 def _save_pairs(space: Workspace, path: Path) -> None:
-    with atomic_file(path) as partial:
-        shutil.copyfile(space.path(TEACHING) / "pairs.csv", partial)
-    styles = ",".join(read_split(space.path("text"), "train"))
-    _log.info(
-        f"Saved the pairs in {path}. To train on them again, give --pairs {shlex.quote(styles)}."
+    """A file with other contents may hold the user's corrections, so it is never replaced."""
+    taught = (space.path(TEACHING) / "pairs.csv").read_bytes()
+    names = chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
+    free = next(name for name in names if not name.exists() or name.read_bytes() == taught)
+    if free != path:
+        _log.warning(f"{path} holds other pairs, and is left as it is.")
+    with atomic_file(free) as partial:
+        partial.write_bytes(taught)
+    options = ["--pairs", ",".join(read_split(space.path("text"), "train"))]
+    ours, theirs = (
+        space.method_block(Choosing, method, "transfer") for method in ("distilled", "paired")
     )
+    for key, value in ours.model_dump(exclude={"stock_cost"}).items():
+        options += ["--set", f"paired.transfer.{key}={value}"] * (value != getattr(theirs, key))
+    _log.info(f"Saved the pairs in {free}. To train on them again, give {shlex.join(options)}")
 
 
 def _warn_if_styles_are_alike(space: Workspace) -> None:

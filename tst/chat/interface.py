@@ -5,6 +5,8 @@ from typing import Protocol
 
 # `role` is system, user or assistant, and `content` is the text.
 Message = dict[str, str]
+# If so many questions at once all go unanswered, the fault is not in the texts.
+SIZEABLE_CALL = 8
 
 
 class Chat(Protocol):

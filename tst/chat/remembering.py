@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tst.chat.interface import Chat, Message
+from tst.chat.interface import SIZEABLE_CALL, Chat, Message
 from tst.storage.cache import remembered
 
 
@@ -48,6 +48,12 @@ class RememberingChat:
             self.new_seconds += (seconds := time.monotonic() - began)
             return [[answer, seconds / len(new)] for answer in answers]
 
-        kept = remembered([self.identity, prompt], questions, timed, "replies")
+        kept = remembered([self.identity, prompt], questions, timed, "replies", _are_answers)
         self.seconds += sum(seconds for _, seconds in kept)
         return [answer for answer, _ in kept]
+
+
+def _are_answers(kept: list[list[Any]]) -> bool:
+    """Many empty replies or even chances at once are a server's fault, which may be mended."""
+    has_answer = any(one if isinstance(one, str) else max(one) > min(one) for one, _ in kept)
+    return has_answer or len(kept) < SIZEABLE_CALL

@@ -9,12 +9,11 @@ from multiprocessing.pool import ThreadPool
 from threading import Event
 from typing import Any, NamedTuple
 
-from tst.chat.interface import Message
+from tst.chat.interface import SIZEABLE_CALL, Message
 from tst.chat.transport import CancelledError, RejectedError, Server, check_url, quote
 from tst.errors import TstError
 
 THINKING_TOKENS = 4096
-SIZEABLE_CALL = 8
 
 # Servers share no code for "this text is too long or not allowed", so their words must do.
 _ABOUT_THE_TEXT = re.compile(
@@ -22,6 +21,7 @@ _ABOUT_THE_TEXT = re.compile(
     r"|(prompt|input) (is too long|has \d+ tokens)|output limit was reached",
     re.IGNORECASE,
 )
+_REJECTED = "the server rejected the texts"
 _THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 
 _log = logging.getLogger(__name__)
@@ -135,8 +135,9 @@ class ServerChat:
             try:
                 body = self._server.request("chat/completions", sent, stop)
             except RejectedError as error:
-                if error.status == 413 or _ABOUT_THE_TEXT.search(error.body):
-                    return _Reply(flaw=f"the server rejected the texts ({quote(error.body)})")
+                if (found := _ABOUT_THE_TEXT.search(error.body)) or error.status == 413:
+                    # The rest of the body may quote the text, which must stay out of logs.
+                    return _Reply(flaw=f"{_REJECTED} ({found[0] if found else 'too large'})")
                 if "max_tokens" in sent and "max_completion_tokens" in error.body:
                     self._room_to_think, self._limit_name = THINKING_TOKENS, "max_completion_tokens"
                 elif "temperature" in sent and "temperature" in error.body:
@@ -150,7 +151,8 @@ class ServerChat:
             self._room_to_think = THINKING_TOKENS
 
     def _warn_if_all_empty(self, texts: Sequence[str], replies: Sequence[_Reply]) -> None:
-        if len(texts) >= SIZEABLE_CALL and not any(texts) and not self._has_warned:
+        is_rejected = any(one.flaw.startswith(_REJECTED) for one in replies)
+        if (len(texts) >= SIZEABLE_CALL or is_rejected) and not any(texts) and not self._has_warned:
             self._has_warned = True
             flaws = Counter(one.flaw or "the model wrote far too much" for one in replies)
             cause = flaws.most_common(1)[0][0]

@@ -154,8 +154,8 @@ class PieceRewriter(ABC):
             if wrapped := _WRAPPED.fullmatch(text, start, end):
                 start, end = wrapped.span("core")
             masked = set_aside(typed := text[start:end])
-            if len(masked.text) <= _CHARACTERS_PER_WORD * self.piece_size.words:
-                shown = masked._replace(text=detokenize(masked.text))
+            shown = masked._replace(text=detokenize(masked.text))
+            if len(shown.text) <= _CHARACTERS_PER_WORD * self.piece_size.words:
                 pieces.append(_Piece(start, end, typed, typed, len(shown.text), shown=shown))
         return [piece for piece in pieces if WORD.search(piece.shown.text)]
 

@@ -103,6 +103,8 @@ def make_app(
     async def rewrite(asked: Asked, request: Request) -> Answer:
         """Rewrite each text into a style."""
         options = defaults | asked.model_dump(exclude={"texts"}, exclude_none=True)
+        if "source" in asked.model_fields_set:
+            options["source"] = asked.source
         options["keep"] = [*defaults["keep"], *asked.keep]
         _check_options(model, options)
         try:

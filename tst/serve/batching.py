@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from tst.errors import TstError
 from tst.methods.interface import Rewrite
 
 MOST_WAITING_TEXTS, MOST_WAITING_CHARACTERS = 2048, 500_000
@@ -81,11 +82,13 @@ class Batcher:
         try:
             rewrites = iter(await asyncio.to_thread(self._rewrite, texts, **batch[0].options))
         except Exception as error:
-            if len(batch) == 1:
-                return batch[0].answer.set_exception(error)
-            # One client's text must not fail the others.
             for job in batch:
-                await self._answer([job])
+                # A chat server that is down would only fail again, for each client in turn.
+                if len(batch) == 1 or isinstance(error, TstError):
+                    job.answer.set_exception(error)
+                else:
+                    # One client's text must not fail the others.
+                    await self._answer([job])
         else:
             for job in batch:
                 job.answer.set_result([next(rewrites) for _ in job.texts])

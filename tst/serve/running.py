@@ -28,11 +28,11 @@ def serve(folder: str, device: str, host: str, port: int, defaults: dict[str, An
         model = load(folder, device=device)
         if defaults["to"] is None and len(model.targets) == 1:
             defaults = defaults | {"to": model.targets[0]}
-        # With no text, this only checks the options.
-        tried: dict[str, Any] = defaults | {"to": defaults["to"] or model.targets[0]}
-        model.rewrite([], **tried)
         # Its notes of what was left alone would come with every batch.
         logging.getLogger("tst.api.requests").setLevel(logging.ERROR)
+        # This checks the options, and loads or reaches a chat model before any client waits for it.
+        tried: dict[str, Any] = defaults | {"to": defaults["to"] or model.targets[0]}
+        model.rewrite(["This is the first text."], **tried)
 
         address, port = listener.getsockname()[:2]
         shown = f"[{address}]" if ":" in address else address

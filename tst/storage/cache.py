@@ -29,10 +29,15 @@ def remembered(
     keys: Sequence[str],
     compute: Callable[[list[str]], Sequence[T]],
     folder: str = "verdicts",
+    are_lasting: Callable[[list[T]], bool] = bool,
 ) -> list[T]:
-    """Return one result per key, computed only if new. `owner` is all else that they depend on."""
+    """Return one result per key, computed only if new. `owner` is all else that they depend on.
+
+    Results that were computed together are stored only if they `are_lasting`.
+    """
     path = cache_folder() / folder / f"{digest_value(owner)[:24]}.sqlite"
-    return remembered_in(path, keys, compute, "Delete it, or set TST_CACHE to another folder.")
+    advice = "Delete it, or set TST_CACHE to another folder."
+    return remembered_in(path, keys, compute, advice, are_lasting)
 
 
 def remembered_in(
@@ -40,6 +45,7 @@ def remembered_in(
     keys: Sequence[str],
     compute: Callable[[list[str]], Sequence[T]],
     advice: str = "Check the disk, or delete that file.",
+    are_lasting: Callable[[list[T]], bool] = bool,
 ) -> list[T]:
     """Return one result per key, computed only if the file at `path` lacks it."""
     try:
@@ -57,6 +63,8 @@ def remembered_in(
             for start in tqdm(starts, "judging", unit="batch", delay=10, disable=len(starts) < 2):
                 part = new[start : start + _KEYS_PER_COMMIT]
                 known.update(zip(part, compute(part), strict=True))
+                if not are_lasting([known[key] for key in part]):
+                    continue
                 rows = [(digest_value(key), json.dumps(known[key])) for key in part]
                 with store:
                     store.executemany("insert or replace into results values (?, ?)", rows)

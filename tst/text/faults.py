@@ -11,9 +11,10 @@ from tst.text.placeholders import PLACEHOLDER, keeps_markup
 from tst.text.prose import WORD, in_other_script, inner_words
 from tst.text.tokens import words_of
 
-_DIGITS = regex.compile(r"\d+(?:[.,:]\d+)*")
-# A lone digit inside a word is a way to spell it, as in `gr8` and `2morrow`. A short unit is not.
-_SPELLING = regex.compile(r"(?<=\p{L})\d++|(?<![\d.,:])\d(?=\p{L}{3})")
+_DIGITS = regex.compile(r"(?:(?<=^|[\s(])-)?\d+(?:[.,:]\d+)*")
+# A lone digit inside a word is a way to spell it, as in `gr8`, `L8r` and `2morrow`. A short unit
+# is not, nor is a code such as `A4`.
+_SPELLING = regex.compile(r"(?<=\p{Ll})\d(?!\d)|(?<=\p{L})\d(?=\p{Ll})|(?<![\d.,:])\d(?=\p{L}{3})")
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty"
@@ -27,8 +28,8 @@ _VALUES = {
 } | {"once": "1", "twice": "2", "dozen": "12", "thousand": "1000"}
 _SOUNDS = {"to": "2", "too": "2", "for": "4"}
 _NO_NAMES = frozenset(["i", "im", "ive", "ill", "id", "o", "ok", "lol", "god"])
-# Names are told by so many letters, since `Italy` may become `Italian`.
-_STEM = 4
+# `Italy` may become `Italian`.
+_OF_A_PLACE = ("an", "ian", "ese", "ish", "i")
 _CALENDAR = regex.compile(
     r"(mon|tue|wed|thu|fri|sat|sun)\w*day|(jan|feb|apr|aug|sep|oct|nov|dec).*"
 )
@@ -79,7 +80,7 @@ def _lacks_number(text: str, other: str) -> bool:
 
 def _numbers(text: str) -> set[str]:
     found = _DIGITS.findall(PLACEHOLDER.sub(" ", text))
-    return {regex.sub(r",|[.:]00$", "", number) for number in found}
+    return {regex.sub(r",(?=\d{3}(?!\d))|[.:]00$", "", number) for number in found}
 
 
 def lost_names(text: str, other: str) -> set[str]:
@@ -91,12 +92,22 @@ def lost_names(text: str, other: str) -> set[str]:
     names = {word.lower() for word in inner if word != word.lower()}
     if len(inner) > 2 and not any(word.islower() and len(word) > 3 for word in inner):
         names = set() if len(names) > len(inner) / 2 else names
-    present = {stem for word in WORD.findall(other.lower()) for stem in _stems(word)}
-    lost = {name for name in names - _NO_NAMES if not _stems(name) & present}
+    present = {_stem(word) for word in WORD.findall(other.lower())}
+    derived = {form for stem in present for form in _forms(stem)}
+    lost = {
+        name
+        for name in names - _NO_NAMES
+        if _stem(name) not in derived and not _forms(_stem(name)) & present
+    }
     return lost | {name for name in in_other_script(text) if name not in other}
 
 
-def _stems(word: str) -> set[str]:
+def _stem(word: str) -> str:
     """`Joes` may become `Joe's`, and `mon` may become `Monday`."""
-    short = word[:3] if _CALENDAR.fullmatch(word) else word.removesuffix("s")[:_STEM]
-    return {word[:_STEM], short}
+    if _CALENDAR.fullmatch(word):
+        return word[:3]
+    return word.removesuffix("s")
+
+
+def _forms(stem: str) -> set[str]:
+    return {stem} | {base + end for base in (stem, stem[:-1]) for end in _OF_A_PLACE if base[2:]}

@@ -12,7 +12,7 @@ from tst.methods.pieces import Choice, PieceRewriter, PieceSize, Verdict
 from tst.methods.prompted.briefs import Brief, read_briefs
 from tst.methods.prompted.declaration import Prompting
 from tst.methods.prompted.judging import verdicts_on_sources
-from tst.methods.prompted.prompting import Prompter
+from tst.methods.prompted.prompting import URGINGS, Prompter
 from tst.text.lexicon import Lexicon
 
 _WORDS_PER_SENTENCE = 80
@@ -51,7 +51,9 @@ class PromptedRewriter(PieceRewriter):
         self, pieces: Sequence[str], target: str, keeps_names: bool, count: int
     ) -> list[list[Choice]]:
         prompter = Prompter(self._chat, self._briefs[target], keeps_names)
-        tries = [prompter.attempt(pieces, n, _BOLDER * n) for n in range(count + 1)]
+        # A server takes no boldness, so it would answer a further attempt as it did the last.
+        attempts = min(count + 1, len(URGINGS)) if self._settings.url else count + 1
+        tries = [prompter.attempt(pieces, n, _BOLDER * n) for n in range(attempts)]
         return [[found[i] for found in tries if i in found] for i in range(len(pieces))]
 
 

@@ -11,7 +11,7 @@ from tst.methods.prompted.replies import has_stray_quotes, is_chatter, unwrap
 from tst.text.faults import find_fault, kept_share, lost_names
 
 # Added to the source's label from the second attempt on. A server takes no `boldness`.
-_URGINGS = ("", " (reword it freely)", " (change it completely)")
+URGINGS = ("", " (reword it freely)", " (change it completely)")
 _NAMES_SHOWN = {
     "Lisbon": "name",
     "Twit": "common",
@@ -107,9 +107,7 @@ class Prompter:
                 turn("assistant", f'{after}: "{rewrite}"'),
             ]
         urging = (
-            f" (begin the reply with: {lead})"
-            if lead
-            else _URGINGS[min(attempt, len(_URGINGS) - 1)]
+            f" (begin the reply with: {lead})" if lead else URGINGS[min(attempt, len(URGINGS) - 1)]
         )
         label = brief.labels[0] + urging
         questions = [f'{label}: "{as_prose(piece)}"' for piece in pieces]

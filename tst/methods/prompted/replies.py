@@ -35,6 +35,15 @@ _REFUSAL = re.compile(
     r"|do (that|this))\b|\bi must decline\b",
     re.IGNORECASE,
 )
+# Any other wording of a refusal declines, and speaks of what was asked.
+_DECLINING = re.compile(
+    r"\b(sorry|apologi[sz]e|please (provide|share|give|send))\b"
+    r"|\bi(['’]m| am| do| will)? (not|can ?not|can['’]t|won['’]t|don['’]t|unable)\b",
+    re.IGNORECASE,
+)
+_WHAT_WAS_ASKED = re.compile(
+    r"\b(content|conversation|guidelines|request|(the|this) (text|prompt))\b"
+)
 _NEGATION = re.compile(
     r"\b(no|nah|nope|not|never|unable|cannot|cant|wont)\b|n['’]t\b", re.IGNORECASE
 )
@@ -69,6 +78,8 @@ def is_chatter(piece: str, reply: str) -> bool:
         return True
     # The writer of the source may have been refusing something too.
     shared = {word for word in _words(piece) & _words(reply) if len(word) > 3} - _FILLERS
+    if not shared and _DECLINING.search(reply) and _WHAT_WAS_ASKED.search(reply):
+        return True
     is_own = (_NEGATION.search(piece) and shared) or kept_share(piece, reply) >= 0.5
     return bool(_REFUSAL.search(reply) and not is_own)
 
