@@ -3,14 +3,16 @@
 python -m benchmarks.tuning DATASET METHOD [KEY=VALUE...] [--items N]
 
 Every combination of the values that are lists is tried, as in `beams=[5,10] hole_cost=[0,2]`. The
-model is the one that params.yaml describes, and is trained if need be. This chooses settings, so
-none of the evaluation's judges takes part.
+model is the one that the `train` stage made last. This chooses settings, so none of the
+evaluation's judges takes part.
 """
 
 import argparse
 import math
 from itertools import product
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.reading import draw
@@ -20,12 +22,14 @@ from tst.attributes.linear import LinearClassifier
 from tst.config import parse_setting
 from tst.corpus.benchmark import Direction
 from tst.corpus.splits import read_split
+from tst.errors import TstError
 from tst.evaluation.bleu import bleu_from, bleu_statistics
 from tst.evaluation.perplexity import FluencyJudge
 from tst.methods.model import Model
 from tst.report.tables import markdown_table
+from tst.storage.model_folder import read_model
 from tst.text.tokens import words_of
-from tst.workflow.building import make, settings_of
+from tst.workflow.building import build
 
 # Not the evaluation's language model.
 _LANGUAGE_MODEL = "distilbert/distilgpt2"
@@ -59,10 +63,15 @@ class Gauges:
 
 def main(dataset: str, method: str, settings: list[str], items: int) -> None:
     stage = Stage(dataset, method)
-    make(stage, "classifier", f"model.{method}")
-    model, gauges = Model(stage.path(f"model.{method}")), Gauges(stage)
-    directions = draw(stage, items, stage.seed)
-    given: dict[str, Any] = dict(map(parse_setting, settings))
+    if not stage.path(f"trained.{method}").exists():
+        raise TstError(f"First train it: dvc repro train@{dataset}-{method}")
+    with TemporaryDirectory() as scratch:
+        build(stage, f"model.{method}", out=Path(scratch, method))
+        compare(stage, Model(Path(scratch, method)), dict(map(parse_setting, settings)), items)
+
+
+def compare(stage: Stage, model: Model, given: dict[str, Any], items: int) -> None:
+    method, gauges, directions = stage.method, Gauges(stage), draw(stage, items, stage.seed)
     varied = {key: values for key, values in given.items() if isinstance(values, list)}
     scores = {"copy": gauges.score(directions, [one.sentences for one in directions])}
     for values in product(*varied.values()):
@@ -75,7 +84,7 @@ def main(dataset: str, method: str, settings: list[str], items: int) -> None:
     stage.record(
         stage.metrics / "benchmarks" / f"tuning.{method}.json",
         sentences=sum(len(one.sentences) for one in directions),
-        train=settings_of(stage, f"trained.{method}"),
+        train=read_model(stage.path(f"trained.{method}")).settings,
         transfer=model.settings.model_dump() | given,
         scores=scores,
     )
