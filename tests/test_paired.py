@@ -237,6 +237,22 @@ def test_a_stock_opening_costs_only_where_it_is_added(trained, monkeypatch, sour
     assert model.transfer([source], "happy") == [best]
 
 
+@pytest.mark.parametrize(
+    ("source", "cost", "best"),
+    [
+        ("A vile and cold soup.", 0.5, "A great and great soup."),
+        ("A vile and cold soup.", 1.5, "A great and warm soup."),
+        ("A vile and vile soup.", 1.5, "A great and great soup."),
+    ],
+)
+def test_a_repeated_word_costs_only_where_it_is_added(trained, monkeypatch, source, cost, best):
+    written = [("A great and great soup.", -1.0), ("A great and warm soup.", -2.0)]
+    model = Model(trained[0], faithfulness_weight=0, repeat_cost=cost)
+    monkeypatch.setattr(ConvertedStudent, "write", lambda _, x, beams: [written[:beams]] * len(x))
+    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [Verdict(1.0)] * len(texts))
+    assert model.transfer([source], "happy") == [best]
+
+
 def test_the_training_ends_with_its_steps_fluency_and_samples_as_typed(trained):
     folder, (_, output, error) = trained
     actions = ["Prepare the texts", "Train the student", "Try the model on held-out sentences"]

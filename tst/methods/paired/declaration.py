@@ -22,6 +22,8 @@ class Choosing(Settings):
     faithfulness_weight: float = Field(ge=0)
     # What a rewrite loses for adding the teacher's last resort. It never stands unsearched either.
     stock_cost: float = Field(default=0, ge=0)
+    # The same, for each word of over three letters that it repeats more than its source does.
+    repeat_cost: float = Field(default=0, ge=0)
     # CTranslate2's. Where torch runs the student, it is float32.
     precision: Literal["int8", "float32"] = "int8"
 

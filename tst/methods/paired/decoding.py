@@ -13,7 +13,7 @@ from tst.storage.files import read_json
 from tst.storage.model_folder import MANIFEST, check_spare_files
 from tst.text.faults import find_fault, kept_share
 from tst.text.lexicon import Lexicon
-from tst.text.prose import capitalize, is_shouted, with_spellings_of
+from tst.text.prose import WORD, capitalize, is_shouted, with_spellings_of
 from tst.training.hardware import wanted_hardware
 
 _LEAST_PROBABILITY = 1e-9
@@ -42,6 +42,7 @@ class Candidate(NamedTuple):
     likelihood: float  # its logarithm
     kept: float  # the share of the source's words
     is_stock: bool
+    repeats: int
 
 
 class StudentRewriter(PieceRewriter):
@@ -74,7 +75,9 @@ class StudentRewriter(PieceRewriter):
         failed = [
             i
             for i, one in enumerate(choices)
-            if (one.probability or 0) < sure or self._is_stock(pieces[i], one.text)
+            if (one.probability or 0) < sure
+            or self._is_stock(pieces[i], one.text)
+            or (self._settings.repeat_cost and _added_repeats(pieces[i], one.text))
         ]
         if not failed or beams == 1:
             return choices
@@ -103,7 +106,8 @@ class StudentRewriter(PieceRewriter):
                 cased = text.upper() if is_shouted(piece) else with_spellings_of(piece, text)
                 if not find_fault(piece, cased, self._common_words if keeps_names else None):
                     kept, is_stock = kept_share(piece, cased), self._is_stock(piece, cased)
-                    sound.setdefault(cased, Candidate(cased, likelihood, kept, is_stock))
+                    repeats = _added_repeats(piece, cased)
+                    sound.setdefault(cased, Candidate(cased, likelihood, kept, is_stock, repeats))
             found.append(list(sound.values()))
         return found
 
@@ -119,7 +123,7 @@ class StudentRewriter(PieceRewriter):
         settings = self._settings
 
         def promise(one: Candidate) -> float:
-            cost = settings.stock_cost * one.is_stock
+            cost = settings.stock_cost * one.is_stock + settings.repeat_cost * one.repeats
             return one.likelihood + settings.faithfulness_weight * one.kept - cost
 
         found = self.candidates(pieces, target, keeps_names, beams)
@@ -173,6 +177,12 @@ def estimate_quality(candidate: Candidate, probability: float) -> float:
     total = sum(QUALITY_WEIGHTS[name] * x for name, x in signals(candidate, probability).items())
     # The weights were fitted on chosen rewrites, of which few lack the style.
     return min(probability, (1 + math.tanh(total / 2)) / 2)
+
+
+def _added_repeats(piece: str, rewrite: str) -> int:
+    """A student often turns two words of praise into the same complaint: `rude and very rude`."""
+    before, after = ([x for x in WORD.findall(text.lower()) if x[3:]] for text in (piece, rewrite))
+    return max(0, len(after) - len(set(after)) - len(before) + len(set(before)))
 
 
 def _runs_on_cpu() -> bool:
