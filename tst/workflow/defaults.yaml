@@ -383,7 +383,7 @@ profiles:
         validate_every: 100
         dev_sentences_per_style: 100
       transfer: &paired-transfer
-        {sure: 0.5, beams: 6, style_weight: 2, faithfulness_weight: 2, precision: int8}
+        {sure: 0.5, beams: 6, style_weight: 2, faithfulness_weight: 2, repeat_cost: 3, precision: int8}
     distilled:
       teach: &teach
         llm: null
@@ -416,6 +416,7 @@ profiles:
         style_weight: 8
         faithfulness_weight: 4
         stock_cost: 1.5
+        repeat_cost: 3
         precision: float32
 
   # The demo.

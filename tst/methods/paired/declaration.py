@@ -16,6 +16,8 @@ class Choosing(Settings):
 
     # Its first rewrite stands if it has no fault, and is this likely to have the style.
     sure: float = Field(ge=0, le=1)
+    # It must also keep this share of its source's words.
+    close: float = Field(default=0, ge=0, le=1)
     beams: PositiveInt
     # A score is log-likelihood + style_weight * log P(style) + faithfulness_weight * share kept.
     style_weight: float = Field(ge=0)

@@ -71,14 +71,8 @@ class StudentRewriter(PieceRewriter):
     def choose(self, pieces: Sequence[str], target: str, keeps_names: bool) -> list[Choice]:
         firsts = self._ranked(pieces, target, keeps_names, beams=1)
         choices = [[*x, Choice(piece, None)][0] for piece, x in zip(pieces, firsts, strict=True)]
-        sure, beams = self._settings.sure, self._settings.beams
-        failed = [
-            i
-            for i, one in enumerate(choices)
-            if (one.probability or 0) < sure
-            or self._is_stock(pieces[i], one.text)
-            or (self._settings.repeat_cost and _added_repeats(pieces[i], one.text))
-        ]
+        beams = self._settings.beams
+        failed = [i for i, one in enumerate(choices) if not self._stands(pieces[i], one)]
         if not failed or beams == 1:
             return choices
         retried = self._ranked([pieces[i] for i in failed], target, keeps_names, beams)
@@ -141,6 +135,15 @@ class StudentRewriter(PieceRewriter):
                 choice = Choice(one.text, probability, estimate_quality(one, probability))
                 scored[place].append((score, choice))
         return [[one for _, one in sorted(own, key=lambda x: -x[0])] for own in scored]
+
+    def _stands(self, piece: str, first: Choice) -> bool:
+        settings = self._settings
+        return (
+            (first.probability or 0) >= settings.sure
+            and kept_share(piece, first.text) >= settings.close
+            and not self._is_stock(piece, first.text)
+            and not (settings.repeat_cost and _added_repeats(piece, first.text))
+        )
 
     def _is_stock(self, piece: str, rewrite: str) -> bool:
         """The teacher's last resort is a set opening, which its student then uses too readily."""
