@@ -415,6 +415,7 @@ profiles:
         beams: 8
         style_weight: 8
         faithfulness_weight: 4
+        meaning_weight: 8
         stock_cost: 1.5
         repeat_cost: 3
         precision: float32

@@ -3,6 +3,7 @@
 python -m benchmarks.reading DATASET FOLDER NAME=MODEL[,KEY=VALUE...]... [--seed N] [--items N]
 
 It also prints what may steer a method besides a reading: no judge of the evaluation takes part.
+`--signals` records what `benchmarks.quality` needs of a student, which takes several times as long.
 """
 
 import argparse
@@ -79,17 +80,20 @@ def describe(rewrites: Rewrites, classifier: LinearClassifier) -> dict[str, floa
     return {"linear_accuracy": 100 * fmean(has_style), **bleus, "unchanged": 100 * unchanged}
 
 
-def main(dataset: str, folder: Path, systems: list[str], seed: int, items: int) -> None:
+def main(
+    dataset: str, folder: Path, systems: list[str], seed: int, items: int, signals: bool
+) -> None:
     stage = Stage(dataset)
     make(stage, "text")
     directions = draw(stage, items, seed)
     rows: Rows = {}
-    signals = {}
+    recorded = {}
     for name, _, described in (system.partition("=") for system in systems):
         rows[name] = rewrite(model := open_model(described), directions)
-        if isinstance(model.rewriter, StudentRewriter):
-            signals[name] = {one.name: record_signals(model, one) for one in directions}
-    write_text(folder / SIGNALS, json.dumps(signals).replace("}, ", "},\n") + "\n")
+        if signals and isinstance(model.rewriter, StudentRewriter):
+            recorded[name] = {one.name: record_signals(model, one) for one in directions}
+    if recorded:
+        write_text(folder / SIGNALS, json.dumps(recorded).replace("}, ", "},\n") + "\n")
     if directions[0].references:
         rows["human"] = [Rewrites(one, one.references[0]) for one in directions]
     classifier = LinearClassifier(read_split(stage.path("text"), "train"))
@@ -112,5 +116,6 @@ if __name__ == "__main__":
     parser.add_argument("systems", nargs="+")
     parser.add_argument("--seed", default=0, type=int)
     parser.add_argument("--items", default=100, type=int)
+    parser.add_argument("--signals", action="store_true")
     with plain_errors():
         main(**vars(parser.parse_args()))

@@ -253,6 +253,19 @@ def test_a_repeated_word_costs_only_where_it_is_added(trained, monkeypatch, sour
     assert model.transfer([source], "happy") == [best]
 
 
+@pytest.mark.parametrize(
+    ("weight", "openings", "best"), [(0, [], 0), (2, [], 0), (3, [], 1), (3, ["I love"], 0)]
+)
+def test_meaning_counts_but_for_sentiment(trained, monkeypatch, weight, openings, best):
+    """The first keeps two words of five, and the second four."""
+    written = [("A really very great soup.", -1.0), ("A great and cold soup.", -2.0)]
+    model = Model(trained[0], faithfulness_weight=0, meaning_weight=weight)
+    model.rewriter.stock_openings = openings
+    monkeypatch.setattr(ConvertedStudent, "write", lambda _, x, beams: [written[:beams]] * len(x))
+    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [Verdict(1.0)] * len(texts))
+    assert model.transfer(["A vile and cold soup."], "happy") == [written[best][0]]
+
+
 def test_the_training_ends_with_its_steps_fluency_and_samples_as_typed(trained):
     folder, (_, output, error) = trained
     actions = ["Prepare the texts", "Train the student", "Try the model on held-out sentences"]

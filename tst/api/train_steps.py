@@ -143,7 +143,8 @@ def _save_pairs(space: Workspace, path: Path) -> None:
     ours, theirs = (
         space.method_block(Choosing, method, "transfer") for method in ("distilled", "paired")
     )
-    for key, value in ours.model_dump(exclude={"stock_cost"}).items():
+    # Only a distilled student knows whether it was taught sentiment.
+    for key, value in ours.model_dump(exclude={"stock_cost", "meaning_weight"}).items():
         options += ["--set", f"paired.transfer.{key}={value}"] * (value != getattr(theirs, key))
     _log.info(f"Saved the pairs in {free}. To train on them again, give {shlex.join(options)}")
 

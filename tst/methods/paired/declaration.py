@@ -16,12 +16,13 @@ class Choosing(Settings):
 
     # Its first rewrite stands if it has no fault, and is this likely to have the style.
     sure: float = Field(ge=0, le=1)
-    # It must also keep this share of its source's words.
-    close: float = Field(default=0, ge=0, le=1)
     beams: PositiveInt
     # A score is log-likelihood + style_weight * log P(style) + faithfulness_weight * share kept.
     style_weight: float = Field(ge=0)
     faithfulness_weight: float = Field(ge=0)
+    # Added to that, unless the student was taught to turn a sentiment round, which changes facts.
+    # A first rewrite that strays far from its source then does not stand.
+    meaning_weight: float = Field(default=0, ge=0)
     # What a rewrite loses for adding the teacher's last resort. It never stands unsearched either.
     stock_cost: float = Field(default=0, ge=0)
     # The same, for each word of over three letters that it repeats more than its source does.

@@ -17,6 +17,8 @@ from tst.text.prose import WORD, capitalize, is_shouted, with_spellings_of
 from tst.training.hardware import wanted_hardware
 
 _LEAST_PROBABILITY = 1e-9
+# A rewrite that keeps a smaller share of its source's words has often lost a part of the meaning.
+_CLOSE = 0.8
 # The odds of a good rewrite, by `signals`. `python -m benchmarks.quality` fits them.
 QUALITY_WEIGHTS = {
     "constant": 2.41,
@@ -115,10 +117,11 @@ class StudentRewriter(PieceRewriter):
     ) -> list[list[Choice]]:
         """Best first. The style can only lower a score, so one that cannot win is not judged."""
         settings = self._settings
+        faithfulness_weight = settings.faithfulness_weight + self._meaning_weight
 
         def promise(one: Candidate) -> float:
             cost = settings.stock_cost * one.is_stock + settings.repeat_cost * one.repeats
-            return one.likelihood + settings.faithfulness_weight * one.kept - cost
+            return one.likelihood + faithfulness_weight * one.kept - cost
 
         found = self.candidates(pieces, target, keeps_names, beams)
         waiting = [sorted(own, key=promise) for own in found]
@@ -136,11 +139,16 @@ class StudentRewriter(PieceRewriter):
                 scored[place].append((score, choice))
         return [[one for _, one in sorted(own, key=lambda x: -x[0])] for own in scored]
 
+    @property
+    def _meaning_weight(self) -> float:
+        """Only a teacher of sentiment has stock openings."""
+        return 0 if self.stock_openings else self._settings.meaning_weight
+
     def _stands(self, piece: str, first: Choice) -> bool:
         settings = self._settings
         return (
             (first.probability or 0) >= settings.sure
-            and kept_share(piece, first.text) >= settings.close
+            and not (self._meaning_weight and kept_share(piece, first.text) < _CLOSE)
             and not self._is_stock(piece, first.text)
             and not (settings.repeat_cost and _added_repeats(piece, first.text))
         )
