@@ -258,6 +258,7 @@ metrics:
   - metrics/political-small/summary.json
   - metrics/amazon-small/summary.json
   - metrics/detox/summary.json
+  - metrics/shakespeare/summary.json
 
 plots:
   - plots/demo/curves/delete-transformer.csv: &losses
@@ -298,4 +299,7 @@ plots:
   - plots/amazon-small/accuracy-content.png
   - plots/amazon-small/heads.png
   - plots/detox/curves/paired.csv: *losses
+  - plots/detox/curves/distilled.csv: *losses
   - plots/detox/accuracy-content.png
+  - plots/shakespeare/curves/paired.csv: *losses
+  - plots/shakespeare/accuracy-content.png
