@@ -1,6 +1,6 @@
 """Checks and fits a student's estimate of quality: python -m benchmarks.quality TALLY...
 
-Beside each tally X.json lies X.signals.json, which `benchmarks.reading --signals` wrote with its sheet.
+Beside each tally X.json lies X.signals.json, which `benchmarks.reading --signals` wrote.
 """
 
 import argparse
