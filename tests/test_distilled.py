@@ -117,7 +117,8 @@ def test_the_teacher_is_asked_once_and_the_model_needs_none(train, server, monke
     assert "ref_bleu" in train(f"{again} --out again", "pairs.csv").output
     student, original = (Model(Path(name)) for name in ("again", "moved"))
     assert student.method == "paired"
-    assert student.settings == original.settings.model_copy(update={"stock_cost": 0})
+    only_distilled = {"stock_cost": 0, "meaning_weight": 0}
+    assert student.settings == original.settings.model_copy(update=only_distilled)
 
 
 def test_a_server_that_answered_nothing_is_asked_again_once_it_is_mended():
