@@ -220,6 +220,12 @@ def test_candidates_are_ranked_by_likelihood_style_and_faithfulness(
     assert model.transfer(["The soup was vile."], "happy") == [best]
 
 
+def writes_only(written, model, monkeypatch):
+    """The student offers these rewrites, and is sure of the style of each."""
+    monkeypatch.setattr(ConvertedStudent, "write", lambda _, x, beams: [written[:beams]] * len(x))
+    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [Verdict(1.0)] * len(texts))
+
+
 @pytest.mark.parametrize(
     ("source", "cost", "best"),
     [
@@ -232,8 +238,7 @@ def test_a_stock_opening_costs_only_where_it_is_added(trained, monkeypatch, sour
     written = [("I love the soup.", -1.0), ("The soup was great.", -2.0)]
     model = Model(trained[0], faithfulness_weight=0, stock_cost=cost)
     model.rewriter.stock_openings = ["I hate", "I love"]
-    monkeypatch.setattr(ConvertedStudent, "write", lambda _, x, beams: [written[:beams]] * len(x))
-    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [Verdict(1.0)] * len(texts))
+    writes_only(written, model, monkeypatch)
     assert model.transfer([source], "happy") == [best]
 
 
@@ -248,8 +253,7 @@ def test_a_stock_opening_costs_only_where_it_is_added(trained, monkeypatch, sour
 def test_a_repeated_word_costs_only_where_it_is_added(trained, monkeypatch, source, cost, best):
     written = [("A great and great soup.", -1.0), ("A great and warm soup.", -2.0)]
     model = Model(trained[0], faithfulness_weight=0, repeat_cost=cost)
-    monkeypatch.setattr(ConvertedStudent, "write", lambda _, x, beams: [written[:beams]] * len(x))
-    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [Verdict(1.0)] * len(texts))
+    writes_only(written, model, monkeypatch)
     assert model.transfer([source], "happy") == [best]
 
 
@@ -261,8 +265,7 @@ def test_meaning_counts_but_for_sentiment(trained, monkeypatch, weight, openings
     written = [("A really very great soup.", -1.0), ("A great and cold soup.", -2.0)]
     model = Model(trained[0], faithfulness_weight=0, meaning_weight=weight)
     model.rewriter.stock_openings = openings
-    monkeypatch.setattr(ConvertedStudent, "write", lambda _, x, beams: [written[:beams]] * len(x))
-    monkeypatch.setattr(model.rewriter, "judge", lambda texts, _: [Verdict(1.0)] * len(texts))
+    writes_only(written, model, monkeypatch)
     assert model.transfer(["A vile and cold soup."], "happy") == [written[best][0]]
 
 
