@@ -182,6 +182,18 @@ def test_a_student_that_does_not_convert_runs_on_torch(tmp_path, monkeypatch, gp
     assert isinstance(Model(tmp_path / "model").rewriter.runner, Student)
 
 
+def test_the_output_layer_is_cut_unless_the_text_has_an_unusual_token(trained, tmp_path):
+    folder = shutil.copytree(trained[0] / "trained/converted", tmp_path / "converted")
+    encode = ConvertedStudent(folder, "float32")._encode
+    # Neither the style's name nor "great" is left.
+    usual = encode(" The soup was vile. It is lovely")
+    (folder / "vmap.txt").write_text(f"\t{' '.join(usual)}\n", encoding="utf-8")
+    prompts = ["happy: The soup was vile.", "happy: The tea was vile."]
+    cut, whole = ConvertedStudent(folder, "float32").write(prompts, beams=1)
+    assert whole[0][0] == "The tea was great."
+    assert not any("great" in text for text, _ in cut)
+
+
 def test_only_a_failed_text_gets_beams_and_its_best_sound_candidate(trained, monkeypatch):
     write, calls = ConvertedStudent.write, []
 

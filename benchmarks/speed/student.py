@@ -45,6 +45,7 @@ def measure(track: Track) -> Scores:
     student, editor = _student(track), track.artefact("editor")
     quick = {
         "student": partial(_ours, track, student, _ROWS),
+        "student in eight bits": partial(_eight_bits, track, student),
         "editor": partial(_transfer, track, editor, _ROWS),
     }
     slow = {
@@ -61,7 +62,7 @@ def measure(track: Track) -> Scores:
         row["sentences_per_second"] = counts.get(name, _ROWS) / row["seconds"]
     outside = 1 - in_networks / finishes["student"].seconds[-1]
     scores["student"]["percent_outside_networks"] = 100 * outside
-    for name in ("generate", f"{_CLIENTS} clients"):
+    for name in ("student in eight bits", "generate", f"{_CLIENTS} clients"):
         both = zip(texts, finishes[name].result, strict=True)
         scores[name]["percent_same"] = 100 * fmean(a == b for a, b in both)
     return scores
@@ -124,6 +125,13 @@ def _ours(track: Track, model: Path, count: int) -> Work:
             return work(), sum(seconds)
 
     return counted
+
+
+def _eight_bits(track: Track, model: Path) -> Work:
+    def open_small(_: StudentRewriter) -> ConvertedStudent:
+        return ConvertedStudent(model / TRAINED / "converted", "int8")
+
+    return patch.object(StudentRewriter, "_open", open_small)(_transfer(track, model, _ROWS))
 
 
 def _stock(track: Track, model: Path) -> Work:

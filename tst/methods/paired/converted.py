@@ -34,7 +34,7 @@ class ConvertedStudent:
         rows = [self._encode(prompt)[: self._room] for prompt in prompts]
         options = {"max_decoding_length": len(self._opening) + 1, "return_logits_vocab": True}
         found: list[list[float]] = [[] for _ in rows]
-        for batch, width, _ in self._batches(rows, _ROWS_PER_BATCH // 2, by_vocabulary=False):
+        for batch, width, _ in self._batches(rows, _ROWS_PER_BATCH // 2, [False] * len(rows)):
             results = self._run([rows[i] for i in batch], width, beam_size=1, **options)
             for place, result in zip(batch, results, strict=True):
                 logits = np.asarray(result.logits[0][-1])[self._answers].astype(float)
@@ -52,7 +52,9 @@ class ConvertedStudent:
         options |= {"return_scores": True, "return_end_token": True}
         found: list[list[tuple[str, float]]] = [[] for _ in rows]
         size = max(1, _ROWS_PER_BATCH // beams)
-        for batch, width, is_usual in self._batches(rows, size, by_vocabulary=True):
+        # The style's name is never written, so it need not be usual.
+        are_usual = [self._usual.issuperset(self._encode(one.partition(":")[2])) for one in prompts]
+        for batch, width, is_usual in self._batches(rows, size, are_usual):
             most = min(self._room - 1, skipped + longest_rewrite(width))
             given = [rows[i] for i in batch]
             results = self._run(
@@ -68,7 +70,7 @@ class ConvertedStudent:
         return found
 
     def _batches(
-        self, rows: Sequence[Tokens], size: int, by_vocabulary: bool
+        self, rows: Sequence[Tokens], size: int, are_usual: Sequence[bool]
     ) -> Iterator[tuple[list[int], int, bool]]:
         """Yield places, the width to pad them to, and whether all their tokens are usual ones.
 
@@ -78,7 +80,7 @@ class ConvertedStudent:
         for place in sorted(range(len(rows)), key=lambda place: len(rows[place])):
             if len(row := rows[place]) <= self._room:
                 width = min(self._room, max(_LEAST_WIDTH, 2 ** (len(row) - 1).bit_length()))
-                groups[width, by_vocabulary and self._usual.issuperset(row)].append(place)
+                groups[width, are_usual[place]].append(place)
         for (width, is_usual), places in groups.items():
             step = max(1, size * _LEAST_WIDTH // width)
             for start in range(0, len(places), step):
