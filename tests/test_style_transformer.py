@@ -7,12 +7,12 @@ from tests import toy
 from tst.errors import TstError
 from tst.methods.model import Model
 from tst.methods.seq2seq.network import END, Batch
+from tst.methods.seq2seq.noise import WordSwapper
 from tst.methods.style_transformer.settings import AdversarialTraining
 from tst.methods.style_transformer.training import (
     AdversarialTask,
     Adversaries,
     StyledBatch,
-    WordSwapper,
 )
 from tst.training.checkpoints import read_checkpoint
 

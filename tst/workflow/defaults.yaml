@@ -279,13 +279,13 @@ profiles:
         dropout: 0.0
         freeze_embeddings: true
         mixed_precision: true
-        steps: 900
+        steps: 2400
         batch_size: 32
         learning_rate: 4e-4
         warmup: 0.05
         weight_decay: 0.01
         max_gradient_norm: 1.0
-        validate_every: 150
+        validate_every: 300
         dev_sentences_per_style: 150
       transfer: &b-gst-transfer {beams: 5, style_weight: 10, hole_cost: 0, gamma: null}
       sweep: &b-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
@@ -296,15 +296,15 @@ profiles:
         dropout: 0.0
         freeze_embeddings: true
         mixed_precision: true
-        steps: 900
+        steps: 2400
         batch_size: 32
         learning_rate: 4e-4
         warmup: 0.05
         weight_decay: 0.01
         max_gradient_norm: 1.0
-        validate_every: 150
+        validate_every: 300
         dev_sentences_per_style: 150
-        same_style_noise: 0.05
+        same_style_noise: 0.35
         other_style_noise: 0.05
         attributes_kept: 0.7
       transfer: &g-gst-transfer {beams: 5, style_weight: 10, hole_cost: 0, gamma: null, attributes: {}}
@@ -616,6 +616,7 @@ profiles:
         warmup: 0.002
         validate_every: 1000
         dev_sentences_per_style: 2000
+        same_style_noise: 0.05
       transfer: {<<: *g-gst-transfer, style_weight: null, attributes: {}}
       sweep: {<<: *g-gst-sweep}
     editor:

@@ -11,8 +11,10 @@ from tst.methods.ale.network import LatentModel
 from tst.methods.ale.settings import AutoencoderTraining
 from tst.methods.interface import TrainingJob
 from tst.methods.seq2seq.network import Batch
+from tst.methods.seq2seq.noise import WordSwapper
 from tst.methods.seq2seq.training import Corpus, overlap_bleu, save_trained
 from tst.training.batches import BalancedBatches
+from tst.training.devices import choose_device
 from tst.training.loop import fit, make_adamw
 
 _SENTENCES_PER_PASS = 32
@@ -40,6 +42,7 @@ class AutoencodingTask:
         # PyTorch gives the true word a share of the smoothing too.
         words = len(corpus.vocabulary)
         self._smoothing = settings.label_smoothing * words / (words - 1)
+        self._swap = WordSwapper(corpus.train, words, settings.max_words + 1).to(choose_device())
 
     def optimizers(self) -> dict[str, torch.optim.Optimizer]:
         autoencoder = make_adamw(self.network.autoencoder, self._settings)
@@ -58,18 +61,15 @@ class AutoencodingTask:
         autoencoder, train = self.network.autoencoder, self._corpus.train
         pairs = sorted(self._batches[step], key=lambda pair: len(train[pair[0]][pair[1]]))
         sentences = [train[style][number] for style, number in pairs]
+        styles = torch.tensor([style for style, _ in pairs], device=autoencoder.device)
         latents, totals = [], []
         # In passes of similar length, so that little arithmetic goes to padding.
         for start in range(0, len(sentences), _SENTENCES_PER_PASS):
             batch = Batch.of(sentences[start : start + _SENTENCES_PER_PASS], autoencoder.device)
             batch = batch.hide_words(self._settings.unknown_share)
-            encoded = autoencoder.encode(batch.drop_words(self._settings.word_drop))
-            if noise := self._settings.latent_noise:
-                encoded = encoded + noise * torch.randn_like(encoded)
-            latents.append(encoded)
+            latents.append(self._noisy_latents(batch, styles[start : start + _SENTENCES_PER_PASS]))
             totals.append(self._total_loss(latents[-1], batch, self._smoothing))
         yield "autoencoder", torch.stack(totals).sum() / sum(len(one) + 1 for one in sentences)
-        styles = torch.tensor([style for style, _ in pairs], device=autoencoder.device)
         logits = self.network.classifier(torch.cat(latents).detach())
         yield "classifier", cross_entropy(logits, styles)
 
@@ -93,6 +93,17 @@ class AutoencodingTask:
     def merit(self, scores: dict[str, float]) -> float:
         """No edit is tried, so that a change to editing retrains nothing."""
         return -scores["dev_loss"]
+
+    def _noisy_latents(self, batch: Batch, styles: torch.Tensor) -> torch.Tensor:
+        settings = self._settings
+        if settings.word_swap:
+            # Any style lends, so the decoder trusts a sentence's style above any one word of it.
+            donors = torch.randint_like(styles, len(self._corpus.train))
+            batch = self._swap(batch, styles, donors, settings.word_swap)
+        latents = self.network.autoencoder.encode(batch.drop_words(settings.word_drop))
+        if settings.latent_noise:
+            latents = latents + settings.latent_noise * torch.randn_like(latents)
+        return latents
 
     def _total_loss(self, latents: torch.Tensor, batch: Batch, smoothing: float) -> torch.Tensor:
         autoencoder = self.network.autoencoder

@@ -65,13 +65,17 @@ class Attention(nn.Module):
         # A lone key takes all the weight, whatever the query. ALE's latent is one.
         attended = values
         if keys.shape[2] > 1:
-            attended = scaled_dot_product_attention(
-                self.query(states).unflatten(-1, (self.heads, -1)).transpose(1, 2),
-                keys,
-                values,
-                attn_mask=None if mask is None else mask[:, None, None],
-                is_causal=mask is None and states.shape[1] > 1,
-            )
+            queries = self.query(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+            # On a CPU, attention's backward pass is several times slower in bfloat16.
+            exact = torch.promote_types(keys.dtype, torch.float32)
+            with torch.autocast("cpu", enabled=False):
+                attended = scaled_dot_product_attention(
+                    queries.to(exact),
+                    keys.to(exact),
+                    values.to(exact),
+                    attn_mask=None if mask is None else mask[:, None, None],
+                    is_causal=mask is None and states.shape[1] > 1,
+                )
         # Given strided rows, torch would multiply each sentence on its own.
         merged: torch.Tensor = self.out(attended.transpose(1, 2).flatten(2).contiguous())
         return merged
