@@ -11,6 +11,7 @@ from tests import own_text, toy
 from tests.command import tst
 from tst.attributes.classifier_training import train_classifier
 from tst.errors import TstError
+from tst.storage.files import write_json, write_lines
 from tst.storage.model_folder import read_model
 from tst.training.budget import Budget
 from tst.training.devices import find_device
@@ -88,3 +89,26 @@ def test_more_processes_than_gpus_are_refused():
 def test_a_model_rewrites_alike_on_both_devices(own_model):
     on_cpu, on_gpu = (library.load(own_model[0], device=name) for name in ("cpu", "cuda"))
     assert on_gpu.transfer(own_text.HARD, "happy") == on_cpu.transfer(own_text.HARD, "happy")
+
+
+@pytest.mark.cuda
+@pytest.mark.filterwarnings("ignore:This training does not use")
+def test_a_student_trains_on_a_gpu_and_rewrites_as_on_the_cpu(gpt2, bart, tmp_path):
+    pairs = zip(toy.CORPUS["angry"], toy.CORPUS["happy"], strict=True)
+    write_lines(tmp_path / "pairs.csv", ["angry,happy", *map(",".join, pairs)])
+    params = own_text.small_params(gpt2, bart, steps=200)
+    params["paired"]["transfer"]["precision"] = "float32"
+    write_json(tmp_path / "params.yaml", params)
+    options = {"pairs": "angry,happy", "params": tmp_path / "params.yaml", "device": "cuda"}
+    on_gpu = library.train(tmp_path / "pairs.csv", tmp_path / "model", **options)
+    on_cpu, sentences = library.load(tmp_path / "model", device="cpu"), toy.CORPUS["angry"][::12]
+    rewrites = on_gpu.transfer(sentences, "happy")
+    assert rewrites != sentences and rewrites == on_cpu.transfer(sentences, "happy")
+
+
+@pytest.mark.cuda
+def test_a_local_chat_model_runs_on_a_gpu(llama):
+    torch.cuda.reset_peak_memory_stats()
+    before = torch.cuda.memory_allocated()
+    answers = library.prompt(["My tea is vile.", "Foul!"], to="positive", llm=llama, device="cuda")
+    assert len(answers) == 2 and torch.cuda.max_memory_allocated() > before

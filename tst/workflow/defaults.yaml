@@ -215,12 +215,13 @@ profiles:
         max_words: 18
         word_drop: 0.02
         unknown_share: 0.01
-        word_swap: 0.8
+        word_swap: 1.0
         discriminator: multi-class
+        mixed_precision: true
         pretraining_steps: 5000
         pretraining_rate: 1.5e-3
         pretrain_discriminator: true
-        steps: 5900
+        steps: 6500
         batch_size: 64
         learning_rate: 3e-4
         discriminator_rate: 5e-4
@@ -232,7 +233,7 @@ profiles:
         generator_updates: 1
         self_weight: 0.5
         cycle_weight: 0.25
-        style_weight: 2.0
+        style_weight: 8.0
         temperature: 1.0
         validate_every: 100
         dev_sentences_per_style: 250
@@ -251,9 +252,12 @@ profiles:
         max_words: 18
         word_drop: 0.0
         unknown_share: 0.01
+        word_swap: 0.35
         centre_latent: true
+        latent_noise: 0.3
         label_smoothing: 0.1
-        steps: 4000
+        mixed_precision: true
+        steps: 11000
         batch_size: 128
         learning_rate: 1.5e-3
         classifier_rate: 1e-3
@@ -447,6 +451,7 @@ profiles:
         max_words: 30
         word_drop: 0.0
         word_swap: 0.9
+        mixed_precision: false
         pretraining_steps: 400
         pretraining_rate: 4e-3
         steps: 650
@@ -466,6 +471,9 @@ profiles:
         min_count: 3
         max_words: 30
         word_drop: 0.15
+        word_swap: 0.0
+        latent_noise: 0.0
+        mixed_precision: false
         steps: 1300
         batch_size: 48
         learning_rate: 3e-3
@@ -553,6 +561,7 @@ profiles:
         word_drop: 0.0
         unknown_share: 0.0
         word_swap: 0.0
+        mixed_precision: false
         pretraining_steps: 500
         pretraining_rate: 1e-4
         pretrain_discriminator: false
@@ -580,7 +589,10 @@ profiles:
         min_count: 5
         max_words: 60
         unknown_share: 0.0
+        word_swap: 0.0
         centre_latent: false
+        latent_noise: 0.0
+        mixed_precision: false
         steps: 700000
         learning_rate: 1.4e-3
         classifier_rate: 1e-4
