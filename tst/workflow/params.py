@@ -35,8 +35,13 @@ _NEW_CORPUS = {
     "to": None,
     "examples": None,
 }
-# A whole file means something by leaving these out: float32, and no short budget.
-_NEVER_FILLED = ("mixed_precision", "cpu_steps")
+# A whole file means something by leaving out keys that end so: float32, no short budget, no noise.
+_NEVER_FILLED = (
+    ("mixed_precision",),
+    ("cpu_steps",),
+    ("ale", "train", "word_swap"),
+    ("latent_noise",),
+)
 
 
 class Params:
@@ -116,12 +121,13 @@ def _defaults_for(given: dict[str, Any]) -> dict[str, Any]:
     return defaults
 
 
-def _fill(given: Any, default: Any, place: Key, never: tuple[str, ...]) -> Any:
+def _fill(given: Any, default: Any, place: Key, never: tuple[Key, ...]) -> Any:
     # These list changes to other blocks, so a shorter one means fewer changes.
     stands_alone = place[-1:] == ("sweep",) or (place[:1], place[2:]) == (("corpora",), ("judges",))
     if stands_alone or not (isinstance(given, dict) and isinstance(default, dict)):
         return given
-    missing = {name: _copy(default[name]) for name in default if name not in never}
+    left_out = {name for name in default for end in never if (*place, name)[-len(end) :] == end}
+    missing = {name: _copy(default[name]) for name in default if name not in left_out}
     return missing | {
         name: _fill(value, default.get(name), (*place, name), never)
         for name, value in given.items()

@@ -63,11 +63,12 @@ class AutoencodingTask:
         sentences = [train[style][number] for style, number in pairs]
         styles = torch.tensor([style for style, _ in pairs], device=autoencoder.device)
         latents, totals = [], []
-        # In passes of similar length, so that little arithmetic goes to padding.
-        for start in range(0, len(sentences), _SENTENCES_PER_PASS):
-            batch = Batch.of(sentences[start : start + _SENTENCES_PER_PASS], autoencoder.device)
+        # Passes of similar length spare a CPU the padding. A GPU is faster with one pass.
+        size = _SENTENCES_PER_PASS if autoencoder.device.type == "cpu" else len(sentences)
+        for start in range(0, len(sentences), size):
+            batch = Batch.of(sentences[start : start + size], autoencoder.device)
             batch = batch.hide_words(self._settings.unknown_share)
-            latents.append(self._noisy_latents(batch, styles[start : start + _SENTENCES_PER_PASS]))
+            latents.append(self._noisy_latents(batch, styles[start : start + size]))
             totals.append(self._total_loss(latents[-1], batch, self._smoothing))
         yield "autoencoder", torch.stack(totals).sum() / sum(len(one) + 1 for one in sentences)
         logits = self.network.classifier(torch.cat(latents).detach())
