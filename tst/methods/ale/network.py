@@ -8,7 +8,7 @@ from torch import nn
 
 from tst.methods.ale.settings import AutoencoderTraining
 from tst.methods.seq2seq.layers import Memory
-from tst.methods.seq2seq.network import Batch, EncoderDecoder, vector_table
+from tst.methods.seq2seq.network import Batch, EncoderDecoder
 
 
 class Autoencoder(EncoderDecoder):
@@ -23,12 +23,9 @@ class Autoencoder(EncoderDecoder):
         angles = torch.arange(settings.max_words + 1)[:, None] * frequencies
         sinusoids = torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)
         self.register_buffer("sinusoids", sinusoids, persistent=False)
-        # Neighbouring sinusoids are so alike that a short training loses the order of the words.
-        learns = settings.learn_positions
-        self.positions = vector_table(settings.max_words + 1, settings) if learns else None
 
     def position_vectors(self) -> torch.Tensor:
-        return self.sinusoids if self.positions is None else self.positions * self.scale
+        return self.sinusoids
 
     def encode(self, batch: Batch) -> torch.Tensor:
         """Return the latents (sentence, width), each a sum of sigmoids over real positions."""
