@@ -78,7 +78,7 @@ corpora:
     salience: {threshold: 5.5, markers_per_style: 10000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
             paired: null, distilled: null, teach: null}
-    cpu_steps: {classifier: 800, b-gst: 160, g-gst: 160, editor: 300}
+    cpu_steps: {classifier: 800, b-gst: 900, g-gst: 900, editor: 300, distilled: 200, teach: 1200}
     judges: {fluency_tuning: null}
     against: published/b-gst
     to: null
@@ -97,7 +97,7 @@ corpora:
     salience: {threshold: 5, markers_per_style: 3000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
             paired: null, distilled: null, teach: null}
-    cpu_steps: {classifier: 500, b-gst: 200, g-gst: 200, editor: 400}
+    cpu_steps: {classifier: 500, b-gst: 600, g-gst: 600, editor: 400, distilled: 200, teach: 1200}
     judges: {fluency_tuning: null}
     against: published/b-gst
     to: null
@@ -107,7 +107,7 @@ corpora:
     salience: {threshold: 5, markers_per_style: 10000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
             paired: null, distilled: null, teach: null}
-    cpu_steps: {classifier: 800, b-gst: 120, g-gst: 120, editor: 300}
+    cpu_steps: {classifier: 800, b-gst: 900, g-gst: 900, editor: 300}
     judges: {fluency_tuning: null}
     against: published/b-gst
     to: null
@@ -126,7 +126,7 @@ corpora:
     salience: {threshold: 5, markers_per_style: 10000}
     steps: {classifier: null, style-transformer: null, ale: null, b-gst: null, g-gst: null, editor: null,
             paired: null, distilled: null, teach: null}
-    cpu_steps: {classifier: 800, editor: 300}
+    cpu_steps: {classifier: 800, b-gst: 900, g-gst: 900, editor: 300}
     judges: {fluency_tuning: null}
     against: published/b-gst
     to: null
@@ -291,7 +291,7 @@ profiles:
         max_gradient_norm: 1.0
         validate_every: 300
         dev_sentences_per_style: 150
-      transfer: &b-gst-transfer {beams: 5, style_weight: 10, hole_cost: 0, gamma: null}
+      transfer: &b-gst-transfer {beams: 5, style_weight: 10, hole_cost: 1.5, gamma: null}
       sweep: &b-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
     g-gst:
       train: &g-gst-train
@@ -615,7 +615,7 @@ profiles:
         warmup: 0.002
         validate_every: 1000
         dev_sentences_per_style: 2000
-      transfer: {<<: *b-gst-transfer, style_weight: null}
+      transfer: {<<: *b-gst-transfer, style_weight: null, hole_cost: 0}
       sweep: {<<: *b-gst-sweep}
     g-gst:
       train:
@@ -629,7 +629,7 @@ profiles:
         validate_every: 1000
         dev_sentences_per_style: 2000
         same_style_noise: 0.05
-      transfer: {<<: *g-gst-transfer, style_weight: null, attributes: {}}
+      transfer: {<<: *g-gst-transfer, style_weight: null, hole_cost: 0, attributes: {}}
       sweep: {<<: *g-gst-sweep}
     editor:
       train:
