@@ -1,20 +1,24 @@
+from operator import eq
+from statistics import fmean
+
 import pytest
 import torch
 from torch import nn
 
 from tests import toy
+from tst.methods.ale import decoding
 from tst.methods.ale.declaration import LatentEditing
 from tst.methods.ale.decoding import edit
 from tst.methods.model import Model
 
 EDITING = {"rule": "search", "step_size": 0.5, "steps": 5, "decay": 0.9, "tries": 8}
 EDITING |= {"threshold": 0.01, "reencode": False}
+TRAINING = toy.from_scratch(label_smoothing=0.1, centre_latent=True, classifier_rate=3e-4)
 
 
 @pytest.fixture(scope="module")
 def trained(artefacts, tmp_path_factory):
-    settings = toy.from_scratch(label_smoothing=0.1, centre_latent=True, classifier_rate=3e-4)
-    return toy.train_method("ale", artefacts, tmp_path_factory.mktemp("ale"), settings, EDITING)
+    return toy.train_method("ale", artefacts, tmp_path_factory.mktemp("ale"), TRAINING, EDITING)
 
 
 @pytest.mark.parametrize("changes", [{}, {"reencode": True, "threshold": 0.5}])
@@ -37,6 +41,19 @@ def test_an_output_does_not_depend_on_its_batch_or_on_padding(trained, reencode)
     _, padded = model.rewriter.latents([["vile"], toy.LINES[0].split()], "calm")
     _, alone = model.rewriter.latents([["vile"]], "calm")
     torch.testing.assert_close(padded[:1], alone, atol=1e-4, rtol=1e-4)
+
+
+def test_noise_in_training_makes_the_decoder_bear_a_shaken_latent(
+    trained, artefacts, tmp_path, monkeypatch
+):
+    noisy = TRAINING | {"latent_noise": 0.7, "word_swap": 0.1}
+    folders = trained, toy.train_method("ale", artefacts, tmp_path, noisy, EDITING)
+    monkeypatch.setattr(decoding, "edit", lambda z, *_: z + 0.7 * torch.randn_like(z))
+    torch.manual_seed(0)
+    plain, hardened = (
+        fmean(map(eq, Model(folder).transfer(toy.LINES, "happy"), toy.LINES)) for folder in folders
+    )
+    assert hardened > plain + 0.1
 
 
 def edited(latents, target=1, **changes):

@@ -28,11 +28,11 @@ def own_space(file=None, overrides=None, profile=None, seed=None):
 @pytest.mark.parametrize(
     ("profile", "changes", "steps", "origin"),
     [
-        ("cpu", {}, 160, SHORT),
+        ("cpu", {}, 900, SHORT),
         ("paper", {}, 14000, IN_PAPER),
         ("quick", {}, 60, "profiles.quick.b-gst.train.steps"),
         ("cpu", {IN_CPU: 5000}, 5000, IN_CPU),
-        ("cpu", {SHORT: None}, 900, IN_CPU),
+        ("cpu", {SHORT: None}, 2400, IN_CPU),
         ("cpu", {IN_CPU: 5000, SHORT: 70}, 70, SHORT),
         ("paper", {SHORT: 70}, 14000, IN_PAPER),
         ("cpu", {IN_CPU: 5000, FOR_CORPUS: 33}, 33, FOR_CORPUS),
@@ -51,10 +51,10 @@ def test_a_file_that_has_no_short_budgets_is_given_none():
     assert Workspace(Params(content), "amazon-small").classifier_budget().settings.steps == 1600
 
 
-@pytest.mark.parametrize(("sentences", "steps"), [(100, 60), (4000, 500), (1_000_000, 900)])
+@pytest.mark.parametrize(("sentences", "steps"), [(100, 60), (4000, 500), (1_000_000, 2400)])
 def test_our_default_follows_a_users_corpus_and_says_so(capsys, sentences, steps):
     assert own_space().method_budget("b-gst").resolve("b-gst", sentences).steps == steps
-    assert (f"To keep 900, set {IN_CPU}" in capsys.readouterr().out) == (steps < 900)
+    assert (f"To keep 2,400, set {IN_CPU}" in capsys.readouterr().out) == (steps < 2400)
 
 
 @pytest.mark.parametrize("steps", [5000, 1500])
@@ -80,7 +80,7 @@ def test_in_a_whole_file_only_what_differs_counts_as_chosen(tmp_path):
 def test_chosen_pretraining_is_never_left_longer_than_the_training():
     space = own_space(None, {"style-transformer.train.pretraining_steps": 4000})
     settings = space.method_budget("style-transformer").resolve("x", sentences=100)
-    assert (settings.steps, settings.pretraining_steps) == (5900, 4000)
+    assert (settings.steps, settings.pretraining_steps) == (6500, 4000)
 
 
 @pytest.mark.parametrize("is_chosen", [False, True])
@@ -140,10 +140,10 @@ def test_a_mistyped_block_of_a_whole_file_is_reported(tmp_path):
 
 
 def test_a_short_file_means_the_same_to_the_pipeline():
-    file = {"profile": "cpu", "profiles": {"cpu": {"b-gst": {"train": {"steps": 900}}}}}
+    file = {"profile": "cpu", "profiles": {"cpu": {"b-gst": {"train": {"steps": 2400}}}}}
     space = Workspace(Params(file | {"corpora": {"captions": {"against": "copy"}}}), "captions")
     gst, editor = (space.method_budget(name).settings for name in ("b-gst", "editor"))
-    assert (gst.steps, gst.mixed_precision, editor.steps) == (900, True, 400)
+    assert (gst.steps, gst.mixed_precision, editor.steps) == (2400, True, 400)
 
 
 def test_one_item_of_a_list_can_be_set():

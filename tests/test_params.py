@@ -117,6 +117,12 @@ def test_what_a_file_leaves_out_on_purpose_stays_out():
     assert not space.classifier_budget().settings.mixed_precision
 
 
+@pytest.mark.parametrize("key", ["word_swap", "latent_noise"])
+def test_a_file_without_ales_noise_trains_without_it(key):
+    params = edited(f"profiles.cpu.ale.train.{key}", REMOVED).content | {"profile": "cpu"}
+    assert not getattr(Workspace(Params(params), "demo").method_budget("ale").settings, key)
+
+
 def test_the_defaults_are_the_projects_params():
     ours, defaults = read_yaml(ROOT / "params.yaml"), read_yaml(DEFAULTS)
     # `make` sets the others, and users add corpora.

@@ -110,6 +110,7 @@ def from_scratch(**changes):
         "max_words": 8,
         "word_drop": 0.0,
         "unknown_share": 0.03,
+        "mixed_precision": False,
         "steps": 400,
         "batch_size": 24,
         "learning_rate": 5e-3,
