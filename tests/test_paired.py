@@ -216,8 +216,9 @@ def test_only_a_failed_text_gets_beams_and_its_best_sound_candidate(trained, mon
     ("style", "faithfulness", "best"),
     [(0, 0, "It was plain."), (9, 0, "It was great."), (9, 9, "The soup was great.")],
 )
+@pytest.mark.parametrize("count", [1, 5, 20])
 def test_candidates_are_ranked_by_likelihood_style_and_faithfulness(
-    trained, monkeypatch, style, faithfulness, best
+    trained, monkeypatch, style, faithfulness, best, count
 ):
     candidates = {"The soup was great at 12.": (0, 0.99), "It was plain.": (-1, 0.1)}
     candidates |= {"It was great.": (-2, 0.9), "The soup was great.": (-4, 0.9)}
@@ -229,7 +230,8 @@ def test_candidates_are_ranked_by_likelihood_style_and_faithfulness(
     monkeypatch.setattr(
         model.rewriter, "judge", lambda texts, _: [Verdict(candidates[x][1]) for x in texts]
     )
-    assert model.transfer(["The soup was vile."], "happy") == [best]
+    choices = model.rewriter.choose(["The soup was vile."] * count, "happy", keeps_names=True)
+    assert [one.text for one in choices] == [best] * count
 
 
 def writes_only(written, model, monkeypatch):

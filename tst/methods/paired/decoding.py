@@ -19,6 +19,8 @@ from tst.training.hardware import wanted_hardware
 _LEAST_PROBABILITY = 1e-9
 # A rewrite that keeps a smaller share of its source's words has often lost a part of the meaning.
 _CLOSE = 0.8
+# Judging one candidate takes nearly as long as judging so many, so a few pieces offer several each.
+_FULL_TURN = 12
 # The odds of a good rewrite, by `signals`. `python -m benchmarks.quality` fits them.
 QUALITY_WEIGHTS = {
     "constant": 2.41,
@@ -115,7 +117,7 @@ class StudentRewriter(PieceRewriter):
         beams: int,
         judges_all: bool = False,
     ) -> list[list[Choice]]:
-        """Best first. The style can only lower a score, so one that cannot win is not judged."""
+        """Best first. The style can only lower a score, so judging stops when none can win."""
         settings = self._settings
         faithfulness_weight = settings.faithfulness_weight + self._meaning_weight
 
@@ -126,11 +128,13 @@ class StudentRewriter(PieceRewriter):
         found = self.candidates(pieces, target, keeps_names, beams)
         waiting = [sorted(own, key=promise) for own in found]
         scored: list[list[tuple[float, Choice]]] = [[] for _ in pieces]
-        while turn := [
-            (place, own.pop())
+        while undecided := [
+            place
             for place, own in enumerate(waiting)
             if own and (judges_all or all(promise(own[-1]) > x for x, _ in scored[place]))
         ]:
+            depth = beams if judges_all else max(1, _FULL_TURN // len(undecided))
+            turn = [(i, waiting[i].pop()) for i in undecided for _ in waiting[i][:depth]]
             verdicts = self.judge([one.text for _, one in turn], target)
             for (place, one), verdict in zip(turn, verdicts, strict=True):
                 probability = max(verdict.probability or 0, _LEAST_PROBABILITY)
