@@ -311,7 +311,8 @@ profiles:
         same_style_noise: 0.35
         other_style_noise: 0.05
         attributes_kept: 0.7
-      transfer: &g-gst-transfer {beams: 5, style_weight: 10, hole_cost: 0, gamma: null, attributes: {}}
+      transfer: &g-gst-transfer
+        {beams: 3, neighbours: 4, style_weight: 10, hole_cost: 1.5, gamma: null, attributes: {}}
       sweep: &g-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
     editor:
       train: &editor-train
@@ -502,7 +503,7 @@ profiles:
         warmup: 0.1
         validate_every: 30
         dev_sentences_per_style: 16
-      transfer: {<<: *g-gst-transfer, beams: 3, attributes: {}}
+      transfer: {<<: *g-gst-transfer, neighbours: 1, attributes: {}}
       sweep: {gamma: [0.1, 0.5]}
     editor:
       train:
@@ -629,7 +630,8 @@ profiles:
         validate_every: 1000
         dev_sentences_per_style: 2000
         same_style_noise: 0.05
-      transfer: {<<: *g-gst-transfer, style_weight: null, hole_cost: 0, attributes: {}}
+      transfer:
+        {<<: *g-gst-transfer, beams: 5, neighbours: 1, style_weight: null, hole_cost: 0, attributes: {}}
       sweep: {<<: *g-gst-sweep}
     editor:
       train:

@@ -63,6 +63,14 @@ def test_g_gst_uses_the_users_attributes(guided, artefacts, tmp_path, word):
     assert typed == f"The coat was {word}."
 
 
+def test_each_neighbour_adds_candidates_to_its_own_sentence(guided):
+    sentences = [["the", noun, "was", "vile", "."] for noun in ("coat", "soup")]
+    rewriter = Model(guided, beams=1, neighbours=3).rewriter
+    for sentence, own in zip(sentences, rewriter.propose(sentences, "angry", "happy"), strict=True):
+        assert [one.words[1] for one in own] == [sentence[1]] * 3
+        assert len({one.words[3] for one in own}) > 1
+
+
 def test_unknown_styles_list_the_known(guided, artefacts, tmp_path):
     with pytest.raises(TstError, match="'sad'; choose from: angry, calm, happy"):
         Model(guided).transfer(["x"], "sad")

@@ -9,6 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from tests import toy
+from tst.attributes.deletion import Deletion
 from tst.attributes.encoders import WordVectorEncoder
 from tst.attributes.retrieval import Index, TfidfEncoder, build_index, nearest_rows
 from tst.attributes.settings import IndexSettings, Retriever
@@ -26,6 +27,23 @@ def test_blockwise_search_is_exact(form):
     found, cosines = nearest_rows(form(queries), form(np.vstack([rows, rows])), 7, 64)
     assert found.tolist() == expected[:, 0].tolist()
     assert cosines == pytest.approx(1 - distances[:, 0], abs=1e-5)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_passing_over_the_rows_found_gives_the_next_nearest(form):
+    queries, rows, taken = unit_vectors(50, 0), unit_vectors(300, 1), []
+    _, expected = NearestNeighbors(metric="cosine").fit(rows).kneighbors(queries, 4)
+    for _ in range(4):
+        taken.append(nearest_rows(form(queries), form(rows), 7, 64, taken)[0])
+    assert np.transpose(taken).tolist() == expected.tolist()
+
+
+def test_an_index_gives_no_more_neighbours_than_it_holds():
+    lenders = [Deletion(text.split(), [0]) for text in ("fine tea pot", "nice tea", "good desk")]
+    index = Index.build(TfidfEncoder.fit([one.content for one in lenders]), {"calm": lenders})
+    (found,) = index.nearest_few([["tea"]], "calm", 5)
+    assert [one.sentence.attributes for one in found] == [["nice"], ["fine"], ["good"]]
+    assert index.nearest_few([["tea"]], "happy", 5) == [[]]
 
 
 def test_search_never_holds_all_cosines():

@@ -151,21 +151,35 @@ class Index:
 
     def nearest(self, contents: Sequence[Words], style: str) -> list[Neighbour | None]:
         """Return each content's nearest sentence of `style`, or None if the index holds none."""
+        return [own[0] if own else None for own in self.nearest_few(contents, style, 1)]
+
+    def nearest_few(
+        self, contents: Sequence[Words], style: str, count: int
+    ) -> list[list[Neighbour]]:
+        """Return up to `count` sentences of `style` for each content, the nearest first."""
+        found: list[list[Neighbour]] = [[] for _ in contents]
         if style not in self.sentences or not contents:
-            return [None] * len(contents)
-        rows, cosines = nearest_rows(self.encoder.encode(contents), self.vectors[style])
-        return [
-            Neighbour(self.sentences[style][row], cosine)
-            for row, cosine in zip(rows.tolist(), cosines.tolist(), strict=True)
-        ]
+            return found
+        queries, taken = self.encoder.encode(contents), list[NDArray[np.int64]]()
+        for _ in range(min(count, len(self.sentences[style]))):
+            rows, cosines = nearest_rows(queries, self.vectors[style], taken=taken)
+            taken.append(rows)
+            for own, row, cosine in zip(found, rows.tolist(), cosines.tolist(), strict=True):
+                own.append(Neighbour(self.sentences[style][row], cosine))
+        return found
 
 
 def nearest_rows(
-    queries: Vectors, rows: Vectors, query_block: int = 256, row_block: int = 4096
+    queries: Vectors,
+    rows: Vectors,
+    query_block: int = 256,
+    row_block: int = 4096,
+    taken: Sequence[NDArray[np.int64]] = (),
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """Return each query's nearest row and its cosine. Of equally near rows, the first wins.
 
-    Only one block of cosines is in memory at a time, whatever the sizes.
+    Each of `taken` holds one row for each query to pass over. Only one block of cosines is in
+    memory at a time, whatever the sizes.
     """
     nearest = np.zeros(queries.shape[0], dtype=np.int64)
     cosines = np.full(queries.shape[0], -np.inf, dtype=np.float32)
@@ -178,6 +192,9 @@ def nearest_rows(
         columns = columns.toarray(order="C") if sparse.issparse(columns) else columns
         for first_row in range(0, rows.shape[0], row_block):
             block = rows[first_row : first_row + row_block][:, used] @ columns  # (row, query)
+            for earlier in taken:
+                (owners,) = np.nonzero(earlier[part] // row_block == first_row // row_block)
+                block[earlier[part][owners] - first_row, owners] = -np.inf
             best = block.max(axis=0)
             is_nearer = best > cosines[part]
             nearest[part][is_nearer] = block[:, is_nearer].argmax(axis=0) + first_row

@@ -24,6 +24,8 @@ class Decoding(Settings):
 class GuidedDecoding(Decoding):
     # Target style -> words to use in place of the retrieved attributes.
     attributes: dict[str, str]
+    # So many of the nearest sentences each lend their attributes to a search of their own.
+    neighbours: int = Field(default=1, gt=0)
 
 
 B_GST = Method(

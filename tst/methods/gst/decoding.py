@@ -88,24 +88,24 @@ class _GstRewriter(WordRewriter):
     ) -> list[list[Candidate]]:
         """Return each sentence's candidate rewrites, likeliest first and without empty ones."""
         contents = self._contents(sentences, source)
-        guides = self._guides(contents, target)
-        prompts = [self._prompt(*pair, target) for pair in zip(guides, contents, strict=True)]
+        tries = [(i, one) for i, own in enumerate(self._guides(contents, target)) for one in own]
+        prompts = [self._prompt(guide, contents[place], target) for place, guide in tries]
         beams = search(self._generator, prompts, self._corpus_pieces, self._settings.beams)
-        decoded = []
-        for sentence, guide, group in zip(sentences, guides, beams, strict=True):
-            respellings = self._respellings | find_respellings(self._vocabulary, sentence + guide)
-            decoded += [decode(self._vocabulary, beam.ids, respellings) for beam in group]
-        column = self._classifier.styles.index(target)
-        styled = self._classifier.log_probabilities(decoded)[:, column].tolist()
-        scored = zip(decoded, styled, strict=True)
-        return [
-            [
-                Candidate(words, beam.log_likelihood, style, max(0, len(sentence) - len(words)))
-                for beam, (words, style) in zip(group, scored, strict=False)
-                if words
-            ]
-            for sentence, group in zip(sentences, beams, strict=True)
-        ]
+        written = []
+        for (place, guide), group in zip(tries, beams, strict=True):
+            given = sentences[place] + guide
+            respellings = self._respellings | find_respellings(self._vocabulary, given)
+            for beam in group:
+                if words := decode(self._vocabulary, beam.ids, respellings):
+                    written.append((place, words, beam.log_likelihood))
+        written.sort(key=lambda one: -one[2])
+        styled = self._classifier.log_probabilities([words for _, words, _ in written])
+        column = styled[:, self._classifier.styles.index(target)].tolist()
+        found: list[list[Candidate]] = [[] for _ in sentences]
+        for (place, words, likelihood), style in zip(written, column, strict=True):
+            holes = max(0, len(sentences[place]) - len(words))
+            found[place].append(Candidate(words, likelihood, style, holes))
+        return found
 
     def _contents(self, sentences: Sequence[Words], source: str | None) -> list[Words]:
         """A source of no trained style is all content, so only a given `gamma` deletes from it."""
@@ -113,8 +113,9 @@ class _GstRewriter(WordRewriter):
             return list(sentences)
         return [one.content for one in self._deleter.delete(sentences, source)]
 
-    def _guides(self, contents: list[Words], target: str) -> list[Words]:
-        return [[] for _ in contents]
+    def _guides(self, contents: list[Words], target: str) -> list[list[Words]]:
+        """Return the attributes for each of a content's searches."""
+        return [[[]] for _ in contents]
 
     def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
         raise NotImplementedError
@@ -131,7 +132,7 @@ class BlindRewriter(_GstRewriter):
 
 
 class GuidedRewriter(_GstRewriter):
-    """G-GST: the generator is given attributes, by the user or from the nearest sentence."""
+    """G-GST: the generator is given attributes, by the user or from the nearest sentences."""
 
     def __init__(self, folder: Path, settings: GuidedDecoding) -> None:
         super().__init__(folder, settings)
@@ -147,11 +148,13 @@ class GuidedRewriter(_GstRewriter):
                 limit = self._longest_sentence
                 raise TstError(f"attributes.{style}: give between 1 and {limit} word pieces.")
 
-    def _guides(self, contents: list[Words], target: str) -> list[Words]:
+    def _guides(self, contents: list[Words], target: str) -> list[list[Words]]:
         if target in self._given:
-            return [self._given[target]] * len(contents)
-        neighbours = self._index.nearest(contents, target)
-        return [divide(one.sentence.attributes, self._fits)[0] if one else [] for one in neighbours]
+            return [[self._given[target]]] * len(contents)
+        return [
+            [divide(one.sentence.attributes, self._fits)[0] for one in own] or [[]]
+            for own in self._index.nearest_few(contents, target, self._settings.neighbours)
+        ]
 
     def _prompt(self, guide: Words, content: Words, target: str) -> list[int]:
         return self._vocabulary.guided_prompt(guide, content)
