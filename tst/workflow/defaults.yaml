@@ -269,13 +269,13 @@ profiles:
         dev_sentences_per_style: 250
       transfer: &ale-transfer
         rule: search
-        step_size: 0.25
+        step_size: 1.0
         steps: 1
         decay: 0.9
-        tries: 16
-        threshold: 0.2
+        tries: 15
+        threshold: 0.5
         reencode: true
-      sweep: &ale-sweep {rule: fixed, steps: 1, step_size: [0, 0.5, 2, 3, 4, 5]}
+      sweep: &ale-sweep {rule: fixed, steps: 1, step_size: [0, 4, 8, 12, 16, 20]}
     b-gst:
       train: &b-gst-train
         model: distilbert/distilgpt2
@@ -481,7 +481,7 @@ profiles:
         classifier_rate: 2e-3
         validate_every: 260
         dev_sentences_per_style: 100
-      transfer: {<<: *ale-transfer, step_size: 1.0, tries: 12, threshold: 0.1}
+      transfer: {<<: *ale-transfer, tries: 12, threshold: 0.1}
       sweep: {<<: *ale-sweep, step_size: [0, 2, 4, 6, 9, 12]}
     b-gst:
       train:
@@ -604,7 +604,7 @@ profiles:
         dev_sentences_per_style: 500
       transfer:
         {<<: *ale-transfer, rule: fixed, step_size: 5.0, tries: 6, threshold: 0.001, reencode: false}
-      sweep: {<<: *ale-sweep}
+      sweep: {<<: *ale-sweep, step_size: [0, 0.5, 2, 3, 4, 5]}
     b-gst:
       train:
         <<: *b-gst-train
