@@ -64,6 +64,8 @@ def logged(caplog, monkeypatch):
     log = logging.getLogger("tst")
     monkeypatch.setattr(log, "handlers", [])
     monkeypatch.setattr(log, "propagate", True)
+    # `tst serve` silences this one.
+    logging.getLogger("tst.api.requests").setLevel(logging.NOTSET)
     return caplog
 
 

@@ -52,7 +52,7 @@ def write_own_files(folder, bert, gpt2, t5):
     cpu["classifier"] = toy.fine_tuning(bert, batch_size=18, learning_rate=5e-3)
     cpu["language_model"] = toy.LANGUAGE
     for method in ("b-gst", "g-gst"):
-        cpu[method]["train"] |= toy.fine_tuning(gpt2, batch_size=12, steps=60)
+        cpu[method]["train"] |= toy.fine_tuning(gpt2, batch_size=12, steps=120)
     cpu["editor"]["train"] |= toy.editor(t5, batch_size=12, steps=60)
     cpu["ale"]["train"] |= toy.from_scratch(steps=120)
     adversarial = {"pretraining_steps": 390, "pretraining_rate": 8e-3, "word_drop": 0.0}
