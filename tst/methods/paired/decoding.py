@@ -19,7 +19,7 @@ from tst.training.hardware import wanted_hardware
 _LEAST_PROBABILITY = 1e-9
 # A rewrite that keeps a smaller share of its source's words has often lost a part of the meaning.
 _CLOSE = 0.8
-# Judging one candidate takes nearly as long as judging so many, so a few pieces offer several each.
+# Each call of the judge has a fixed cost, so a few pieces offer several candidates each.
 _FULL_TURN = 12
 # The odds of a good rewrite, by `signals`. `python -m benchmarks.quality` fits them.
 QUALITY_WEIGHTS = {
