@@ -5,8 +5,10 @@
 """
 
 import hashlib
+import itertools
 import multiprocessing
 import random
+import signal
 import sys
 import time
 from functools import partial
@@ -93,8 +95,20 @@ def kill_after_each_checkpoint(trainer, folder, delays):
         except FileNotFoundError:
             return set()
 
+    def train():
+        save_run, saves = Run.save, itertools.count(1)
+
+        def save_and_wait(run):
+            save_run(run)
+            # A tiny trainer could otherwise finish before it is killed, and never resume.
+            if next(saves) > 1:
+                signal.pause()
+
+        Run.save = save_and_wait
+        trainer()
+
     while True:
-        earlier, child = checkpoints(), multiprocessing.get_context("fork").Process(target=trainer)
+        earlier, child = checkpoints(), multiprocessing.get_context("fork").Process(target=train)
         child.start()
         wait_until(lambda: checkpoints() - earlier or not child.is_alive())  # noqa: B023
         time.sleep(delays.uniform(0, 0.02))
