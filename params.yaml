@@ -233,7 +233,7 @@ profiles:
         generator_updates: 1
         self_weight: 0.5
         cycle_weight: 0.25
-        style_weight: 7.0
+        style_weight: 8.0
         temperature: 1.0
         validate_every: 100
         dev_sentences_per_style: 250
