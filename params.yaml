@@ -237,7 +237,7 @@ profiles:
         temperature: 1.0
         validate_every: 100
         dev_sentences_per_style: 250
-      transfer: &st-transfer {ratio: 1.0}
+      transfer: &st-transfer {ratio: 0.7}
       sweep: &st-sweep
         ratio: [-0.8, -0.6, -0.4, -0.2, 0, 0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8]
     ale:
@@ -462,7 +462,7 @@ profiles:
         style_weight: 4.0
         validate_every: 50
         dev_sentences_per_style: 100
-      transfer: {<<: *st-transfer}
+      transfer: {<<: *st-transfer, ratio: 1.0}
       sweep: {<<: *st-sweep}
     ale:
       train:
@@ -579,7 +579,7 @@ profiles:
         style_weight: 1.0
         validate_every: 25
         dev_sentences_per_style: 500
-      transfer: {<<: *st-transfer}
+      transfer: {<<: *st-transfer, ratio: 1.0}
       sweep: {<<: *st-sweep}
     ale:
       train:
