@@ -36,7 +36,7 @@ from tst.survey.readings import read_tally
 
 _FOLDS, _TRICKED_ON_DEV = 3, 20
 _OUTPUTS = Path("metrics/yelp-small/outputs")
-_READING = Path("readings/yelp-small/ten-systems.json")
+_READING = Path("readings/yelp-small/fifteen-systems.json")
 
 
 def fit(folder: Path) -> None:
