@@ -291,7 +291,13 @@ profiles:
         max_gradient_norm: 1.0
         validate_every: 300
         dev_sentences_per_style: 150
-      transfer: &b-gst-transfer {beams: 5, style_weight: 10, hole_cost: 1.5, gamma: null}
+      transfer: &b-gst-transfer
+        beams: 10
+        style_weight: 10
+        hole_cost: 1.5
+        fluency_weight: 1
+        one_word_below: 0.9
+        gamma: null
       sweep: &b-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
     g-gst:
       train: &g-gst-train
@@ -312,7 +318,14 @@ profiles:
         other_style_noise: 0.05
         attributes_kept: 0.7
       transfer: &g-gst-transfer
-        {beams: 3, neighbours: 4, style_weight: 10, hole_cost: 1.5, gamma: null, attributes: {}}
+        beams: 3
+        neighbours: 4
+        style_weight: 10
+        hole_cost: 1.5
+        fluency_weight: 0.5
+        one_word_below: 0.9
+        gamma: null
+        attributes: {}
       sweep: &g-gst-sweep {gamma: [0.1, 0.2, 0.35, 0.5]}
     editor:
       train: &editor-train
@@ -492,7 +505,7 @@ profiles:
         warmup: 0.1
         validate_every: 30
         dev_sentences_per_style: 16
-      transfer: {<<: *b-gst-transfer, beams: 3}
+      transfer: {<<: *b-gst-transfer, beams: 3, fluency_weight: 0, one_word_below: 0}
       sweep: {gamma: [0.1, 0.5]}
     g-gst:
       train:
@@ -503,7 +516,8 @@ profiles:
         warmup: 0.1
         validate_every: 30
         dev_sentences_per_style: 16
-      transfer: {<<: *g-gst-transfer, neighbours: 1, attributes: {}}
+      transfer:
+        {<<: *g-gst-transfer, neighbours: 1, fluency_weight: 0, one_word_below: 0, attributes: {}}
       sweep: {gamma: [0.1, 0.5]}
     editor:
       train:
@@ -616,7 +630,9 @@ profiles:
         warmup: 0.002
         validate_every: 1000
         dev_sentences_per_style: 2000
-      transfer: {<<: *b-gst-transfer, style_weight: null, hole_cost: 0}
+      transfer:
+        {<<: *b-gst-transfer, beams: 5, style_weight: null, hole_cost: 0, fluency_weight: 0,
+         one_word_below: 0}
       sweep: {<<: *b-gst-sweep}
     g-gst:
       train:
@@ -631,7 +647,8 @@ profiles:
         dev_sentences_per_style: 2000
         same_style_noise: 0.05
       transfer:
-        {<<: *g-gst-transfer, beams: 5, neighbours: 1, style_weight: null, hole_cost: 0, attributes: {}}
+        {<<: *g-gst-transfer, beams: 5, neighbours: 1, style_weight: null, hole_cost: 0,
+         fluency_weight: 0, one_word_below: 0, attributes: {}}
       sweep: {<<: *g-gst-sweep}
     editor:
       train:

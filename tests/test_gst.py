@@ -1,5 +1,6 @@
 import shutil
 from collections import Counter
+from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
@@ -8,8 +9,10 @@ import torch
 import tst
 from tests import toy
 from tst.attributes.deletion import Deletion, read_deletions, write_deletions
+from tst.attributes.language_model import LanguageModel
 from tst.errors import TstError
-from tst.methods.gst.decoding import Candidate, choose, decode, find_respellings
+from tst.methods.gst.declaration import Decoding
+from tst.methods.gst.decoding import BlindRewriter, Candidate, choose, decode, find_respellings
 from tst.methods.gst.network import PieceGenerator, PieceVocabulary
 from tst.methods.gst.training import Example, ReconstructionTask, noisy_attributes
 from tst.methods.model import Model
@@ -105,6 +108,40 @@ def test_a_source_of_no_trained_style_reaches_the_generator_whole(blind, source,
     assert (" ".join(spy.call_args.args[2]) == "the soup was vile .") == is_whole
 
 
+@pytest.mark.parametrize(
+    ("sentence", "below", "deleted"),
+    [
+        ("the soup was coat desk tea vile .", 0, 2),
+        ("the soup was coat desk tea vile .", 1, 1),
+        ("the soup was vile grim foul vile .", 0.5, 2),
+    ],
+)
+def test_one_word_is_deleted_if_no_style_is_left(blind, sentence, below, deleted):
+    rewriter = Model(blind, one_word_below=below).rewriter
+    rewriter._deleter = replace(rewriter._deleter, gamma=None)
+    with patch.object(PieceVocabulary, "blind_prompt", autospec=True, return_value=[1, 2]) as spy:
+        rewriter.propose([sentence.split()], "angry", "happy")
+    assert len(spy.call_args.args[2]) == len(sentence.split()) - deleted
+
+
+def test_fluency_is_the_language_models_score_in_the_target_style(blind):
+    language = LanguageModel.load(blind / "language-model")
+    source = ["the", "soup", "was", "vile", "."]
+    (candidates,) = Model(blind, fluency_weight=1).rewriter.propose([source], "angry", "happy")
+    for one in candidates:
+        (_, _, happy), *_ = language.read([one.words])
+        assert one.fluency == pytest.approx(5 * happy.mean().item(), abs=1e-3)
+    assert len(candidates) > 1
+
+
+def test_a_folder_without_a_language_model_refuses_only_fluency(blind, tmp_path):
+    folder = shutil.copytree(blind, tmp_path / "older")
+    shutil.rmtree(folder / "language-model")
+    assert BlindRewriter(folder, Decoding(**DECODING)).rewrite_words([["vile"]], None, "happy")
+    with pytest.raises(TstError, match="fluency_weight needs a language model"):
+        BlindRewriter(folder, Decoding(**DECODING, fluency_weight=1))
+
+
 def test_nothing_is_cut_off(blind):
     huge_word = "x" * 500
     long = " ".join(["the soup was vile ."] * 15 + ["my tea is foul !"])
@@ -196,6 +233,12 @@ def test_seven_tenths_of_many_attributes_are_kept_in_any_order():
 def test_a_hole_costs_a_beam_its_place(cost, best):
     beams = [Candidate("short", -1, -0.1, holes=2), Candidate("whole", -2, -0.1, holes=0)]
     assert choose(beams, 10, cost).words == best
+
+
+@pytest.mark.parametrize(("weight", "best"), [(0, "likely"), (0.2, "likely"), (0.3, "fluent")])
+def test_fluency_wins_a_beam_its_place(weight, best):
+    beams = [Candidate("likely", -1, -0.1, fluency=-14), Candidate("fluent", -2, -0.1, fluency=-10)]
+    assert choose(beams, 10, fluency_weight=weight).words == best
 
 
 @pytest.mark.parametrize(("weight", "best"), [(0, "likely"), (10, "both"), (None, "styled")])

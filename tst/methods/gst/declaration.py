@@ -17,6 +17,10 @@ class Decoding(Settings):
     style_weight: float | None = Field(ge=0)
     # Taken off that for each word by which a beam is shorter than its source.
     hole_cost: float = Field(default=0, ge=0)
+    # Times the language model's score for the beam. A model folder needs one only above 0.
+    fluency_weight: float = Field(default=0, ge=0)
+    # Only one word is deleted, if the rest is then less likely than this to have another style.
+    one_word_below: float = Field(default=0, ge=0, le=1)
     # The share of words that the Delete Transformer removes. None deletes as in training.
     gamma: float | None = Field(default=None, gt=0, le=1)
 
@@ -34,7 +38,7 @@ B_GST = Method(
     train_settings=FineTuning,
     transfer_settings=Decoding,
     trains_on=("contents",),
-    transfers_with=("classifier", "deleter"),
+    transfers_with=("classifier", "deleter", "language-model"),
     stronger=_STRONGER,
     word_level=True,
 )
@@ -44,7 +48,7 @@ G_GST = Method(
     train_settings=GuidedTraining,
     transfer_settings=GuidedDecoding,
     trains_on=("contents",),
-    transfers_with=("classifier", "deleter", "index"),
+    transfers_with=("classifier", "deleter", "index", "language-model"),
     stronger=_STRONGER,
     word_level=True,
 )

@@ -4,12 +4,14 @@ The Delete Transformer then chooses among the generator's beams.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tst.attributes.attention import AttentionDeleter
 from tst.attributes.classifier import StyleClassifier
 from tst.attributes.deleters import load_deleter
+from tst.attributes.language_model import LanguageModel
 from tst.attributes.retrieval import Index
 from tst.config import describe_unknown
 from tst.errors import TstError
@@ -30,18 +32,25 @@ class Candidate(NamedTuple):
     log_likelihood: float
     style_log_probability: float
     holes: int = 0  # how many words fewer it has than its source
+    fluency: float = 0  # the language model's log-likelihood, scaled to the source's length
 
 
 def choose(
-    candidates: Sequence[Candidate], style_weight: float | None, hole_cost: float = 0
+    candidates: Sequence[Candidate],
+    style_weight: float | None,
+    hole_cost: float = 0,
+    fluency_weight: float = 0,
 ) -> Candidate:
-    """Return the best candidate by likelihood, style and holes, or with no weight by style."""
+    """Return the best candidate by all its scores or, with no `style_weight`, by style alone."""
     if style_weight is None:
         return max(candidates, key=lambda one: one.style_log_probability)
     return max(
         candidates,
         key=lambda one: (
-            one.log_likelihood + style_weight * one.style_log_probability - hole_cost * one.holes
+            one.log_likelihood
+            + style_weight * one.style_log_probability
+            - hole_cost * one.holes
+            + fluency_weight * one.fluency
         ),
     )
 
@@ -63,9 +72,14 @@ class _GstRewriter(WordRewriter):
         self._respellings = find_respellings(self._vocabulary, words)
         # A training example holds its sentence twice, and at most four markers.
         self._longest_sentence = (manifest.details["max_tokens"] - 4) // 2
+        # Older model folders hold none.
+        language = folder / "language-model"
+        self._language = LanguageModel.load(language) if language.exists() else None
         self.configure(settings)
 
     def configure(self, settings: Any) -> None:
+        if settings.fluency_weight and self._language is None:
+            raise TstError("fluency_weight needs a language model. Train this model again.")
         self._settings, self._deleter = settings, self._trained_deleter
         if settings.gamma is not None:
             layer, head = self._head["layer"], self._head["head"]
@@ -75,7 +89,8 @@ class _GstRewriter(WordRewriter):
         self, sentences: Sequence[Words], source: str | None, target: str
     ) -> list[Words]:
         def rewrite(parts: Sequence[Words]) -> list[Words]:
-            weights = self._settings.style_weight, self._settings.hole_cost
+            own = self._settings
+            weights = own.style_weight, own.hole_cost, own.fluency_weight
             return [
                 choose(candidates, *weights).words if candidates else []
                 for candidates in self.propose(parts, source, target)
@@ -87,7 +102,7 @@ class _GstRewriter(WordRewriter):
         self, sentences: Sequence[Words], source: str | None, target: str
     ) -> list[list[Candidate]]:
         """Return each sentence's candidate rewrites, likeliest first and without empty ones."""
-        contents = self._contents(sentences, source)
+        contents = self._contents(sentences, source, target)
         tries = [(i, one) for i, own in enumerate(self._guides(contents, target)) for one in own]
         prompts = [self._prompt(guide, contents[place], target) for place, guide in tries]
         beams = search(self._generator, prompts, self._corpus_pieces, self._settings.beams)
@@ -99,19 +114,36 @@ class _GstRewriter(WordRewriter):
                 if words := decode(self._vocabulary, beam.ids, respellings):
                     written.append((place, words, beam.log_likelihood))
         written.sort(key=lambda one: -one[2])
-        styled = self._classifier.log_probabilities([words for _, words, _ in written])
-        column = styled[:, self._classifier.styles.index(target)].tolist()
+        rewrites = [words for _, words, _ in written]
+        number = self._classifier.styles.index(target)
+        styles = self._classifier.log_probabilities(rewrites)[:, number].tolist()
+        fluencies = [0.0] * len(rewrites)
+        if self._language and self._settings.fluency_weight:
+            fluencies = [read[number].mean().item() for read in self._language.read(rewrites)]
         found: list[list[Candidate]] = [[] for _ in sentences]
-        for (place, words, likelihood), style in zip(written, column, strict=True):
-            holes = max(0, len(sentences[place]) - len(words))
-            found[place].append(Candidate(words, likelihood, style, holes))
+        for (place, words, likelihood), style, mean in zip(written, styles, fluencies, strict=True):
+            length = len(sentences[place])
+            holes = max(0, length - len(words))
+            found[place].append(Candidate(words, likelihood, style, holes, mean * length))
         return found
 
-    def _contents(self, sentences: Sequence[Words], source: str | None) -> list[Words]:
+    def _contents(self, sentences: Sequence[Words], source: str | None, target: str) -> list[Words]:
         """A source of no trained style is all content, so only a given `gamma` deletes from it."""
-        if source not in (None, *self.styles) and self._settings.gamma is None:
+        gamma, below = self._settings.gamma, self._settings.one_word_below
+        if source not in (None, *self.styles) and gamma is None:
             return list(sentences)
-        return [one.content for one in self._deleter.delete(sentences, source)]
+        contents = [one.content for one in self._deleter.delete(sentences, source)]
+        if gamma is not None or not below or not isinstance(self._deleter, AttentionDeleter):
+            return contents
+        # The smallest share is still one word.
+        rests = [one.content for one in replace(self._deleter, gamma=0).delete(sentences, source)]
+        chances = self._classifier.log_probabilities(rests).exp()
+        chances[:, self._classifier.styles.index(target)] = 0
+        is_enough = (chances.amax(-1) < below).tolist()
+        return [
+            rest if enough else content
+            for rest, content, enough in zip(rests, contents, is_enough, strict=True)
+        ]
 
     def _guides(self, contents: list[Words], target: str) -> list[list[Words]]:
         """Return the attributes for each of a content's searches."""
