@@ -133,13 +133,13 @@ def test_the_defaults_are_the_projects_params():
         )
 
 
-@pytest.mark.parametrize("bit", range(10))
+@pytest.mark.parametrize("bit", range(11))
 @pytest.mark.parametrize("is_set", [0, 1])
 def test_dvc_exp_run_changes_exactly_the_keys_that_it_names(tmp_path, bit, is_set):
     """For any two keys, one of these cases sets the first and leaves the second."""
     path = shutil.copy(DEFAULTS, tmp_path / "params.yaml")
     before = dict(leaves(read_yaml(path)))
-    assert 400 < len(before) <= 2**10
+    assert 400 < len(before) <= 2**11
     named = {key: -n for n, key in enumerate(before) if (n >> bit) % 2 == is_set}
     # What `dvc exp run -S` calls. tests/test_pipeline.py runs the command itself.
     apply_overrides(path, [f"{'.'.join(key)}={value}" for key, value in named.items()])
