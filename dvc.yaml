@@ -278,12 +278,14 @@ plots:
   - plots/yelp-small/curves/b-gst.csv: *losses
   - plots/yelp-small/curves/g-gst.csv: *losses
   - plots/yelp-small/curves/editor.csv: *losses
+  - plots/yelp-small/curves/distilled.csv: *losses
   - plots/yelp-small/accuracy-content.png
   - plots/yelp-small/heads.png
   - plots/captions/curves/delete-transformer.csv: *losses
   - plots/captions/curves/b-gst.csv: *losses
   - plots/captions/curves/g-gst.csv: *losses
   - plots/captions/curves/editor.csv: *losses
+  - plots/captions/curves/distilled.csv: *losses
   - plots/captions/accuracy-content.png
   - plots/captions/heads.png
   - plots/political-small/curves/delete-transformer.csv: *losses
