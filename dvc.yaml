@@ -298,6 +298,7 @@ plots:
   - plots/amazon-small/curves/b-gst.csv: *losses
   - plots/amazon-small/curves/g-gst.csv: *losses
   - plots/amazon-small/curves/editor.csv: *losses
+  - plots/amazon-small/curves/distilled.csv: *losses
   - plots/amazon-small/accuracy-content.png
   - plots/amazon-small/heads.png
   - plots/detox/curves/paired.csv: *losses
