@@ -257,6 +257,7 @@ metrics:
   - metrics/captions/summary.json
   - metrics/political-small/summary.json
   - metrics/amazon-small/summary.json
+  - metrics/gender-small/summary.json
   - metrics/detox/summary.json
   - metrics/shakespeare/summary.json
 
@@ -301,6 +302,12 @@ plots:
   - plots/amazon-small/curves/distilled.csv: *losses
   - plots/amazon-small/accuracy-content.png
   - plots/amazon-small/heads.png
+  - plots/gender-small/curves/delete-transformer.csv: *losses
+  - plots/gender-small/curves/b-gst.csv: *losses
+  - plots/gender-small/curves/g-gst.csv: *losses
+  - plots/gender-small/curves/editor.csv: *losses
+  - plots/gender-small/accuracy-content.png
+  - plots/gender-small/heads.png
   - plots/detox/curves/paired.csv: *losses
   - plots/detox/curves/distilled.csv: *losses
   - plots/detox/accuracy-content.png
