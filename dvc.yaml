@@ -233,6 +233,7 @@ stages:
         "metrics/${item}/summary.json", "metrics/${item}/directions.json",
         "metrics/${item}/intervals.json", "metrics/${item}/significance.json",
         "metrics/${item}/judges.json", "metrics/${item}/signature.json",
+        "metrics/${item}/scoring.json",
         "metrics/${item}/outputs", "metrics/${item}/runs", "plots/${item}/curves",
         "plots/${item}/probes", "plots/${item}/heads.csv", "data/${item}/rewrites",
         "data/${item}/test", "data/${item}/published", "data/${item}/traits.json",
