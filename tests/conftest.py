@@ -27,12 +27,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # The other tests expect the CPU, where a seed gives the same bytes, on any machine.
+    if config.getoption("markexpr") != "cuda":
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
+
 def pytest_collection_modifyitems(items):
     # The pipeline's tests take longer than all others together, so one worker starts on them.
     items.sort(key=lambda item: item.path.name != "test_pipeline.py")
     for item in items:
         if item.get_closest_marker("cuda") and not torch.cuda.is_available():
-            item.add_marker(pytest.mark.skip(reason="needs an NVIDIA GPU"))
+            item.add_marker(pytest.mark.skip(reason="needs an NVIDIA GPU and `-m cuda`"))
 
 
 def _required(variable, purpose):
