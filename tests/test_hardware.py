@@ -5,17 +5,20 @@ import sys
 
 import pytest
 import torch
+from transformers import AutoModel
 
 import tst as library
 from tests import own_text, toy
 from tests.command import tst
 from tst.attributes.classifier_training import train_classifier
+from tst.chat.local import LocalChat
 from tst.errors import TstError
 from tst.storage.files import write_json, write_lines
 from tst.storage.model_folder import read_model
 from tst.training.budget import Budget
 from tst.training.devices import find_device
 from tst.training.hardware import Hardware, using
+from tst.training.pretrained import load_network
 from tst.training.schedule import FineTuning
 
 TWO = Hardware(device="cpu", processes=2)
@@ -43,6 +46,12 @@ def test_falling_back_on_the_cpu_is_announced_once(device, announcements):
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == "cpu cpu\n"
     assert done.stderr.count("runs on the CPU") == announcements
+
+
+def test_no_network_may_fetch_kernels_from_the_hub(bert, llama):
+    """transformers fetches them only once a network is on a GPU, but decides as it loads one."""
+    assert not load_network(AutoModel, bert).use_kernels
+    assert not LocalChat(str(llama)).network.use_kernels
 
 
 def test_a_gpu_that_torch_lists_but_cannot_run_is_passed_over(monkeypatch, logged):

@@ -64,6 +64,8 @@ class LocalChat:
             self.model,
             dtype="auto",
             use_safetensors=True,
+            # Or, on a GPU, transformers would fetch compiled code from the hub, and fail offline.
+            use_kernels=False,
             attn_implementation=ATTENTION if can_share_start(config) else None,
         )
         if self.in_eight_bits and can_share_start(config):

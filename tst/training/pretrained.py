@@ -61,6 +61,8 @@ def load_network(
         config=config,
         dtype=torch.float32,
         use_safetensors=True,
+        # Or, on a GPU, transformers would fetch compiled code from the hub, and fail offline.
+        use_kernels=False,
         attn_implementation=attention,
         # A classifier's head is replaced when it was made for another number of labels.
         ignore_mismatched_sizes="num_labels" in overrides,
