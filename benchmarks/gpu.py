@@ -10,10 +10,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import torch
+
 from stages.provenance import describe_commit, describe_hardware
 from stages.stage import plain_errors
 from tst.methods.ale.training import AutoencodingTask
-from tst.methods.seq2seq.network import FIRST_WORD, Vocabulary
+from tst.methods.seq2seq.network import END, FIRST_WORD, EncoderDecoder, Vocabulary
 from tst.methods.seq2seq.training import Corpus
 from tst.methods.style_transformer.training import AdversarialTask
 from tst.report.tables import markdown_table
@@ -38,6 +40,13 @@ def random_corpus() -> Corpus:
     return Corpus(vocabulary, train, [], too_long=0)
 
 
+@torch.no_grad()
+def sample_typical_lengths(generator: EncoderDecoder) -> None:
+    """Random words teach a generator to stop at once, which would spare it most of its work."""
+    generator.output_bias[END] = -1000
+    generator.max_words = sum(_LENGTHS) // 2
+
+
 def seconds_per_step(task: Task, settings: Any, first_step: int, seconds: float) -> float:
     """Train for about so many `seconds`, after one step that loads the kernels."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -58,6 +67,7 @@ def measure(seconds: float) -> dict[str, dict[str, float]]:
     autoencoding: Any = space.method_budget("ale").settings
     # Only validation needs a classifier.
     networks = AdversarialTask(corpus, None, adversarial, 0)  # type: ignore[arg-type]
+    sample_typical_lengths(networks.network.generator)
     before = adversarial.pretraining_steps
     phases: dict[str, tuple[Task, Any, int, int]] = {
         "style-transformer, pretraining": (networks, adversarial, 0, before),

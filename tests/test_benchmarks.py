@@ -11,6 +11,7 @@ from benchmarks.speed.race import Finish, race, tabulate
 from tests import toy
 from tst.methods.seq2seq.network import END, Batch
 from tst.methods.seq2seq.settings import FromScratch
+from tst.methods.style_transformer import training
 from tst.methods.style_transformer.network import StyleGenerator, sample_softly
 from tst.storage.files import read_json
 from tst.workflow.params import Params
@@ -59,3 +60,21 @@ def test_the_gpu_check_times_every_phase_of_both_trainings(tmp_path, monkeypatch
     scores = read_json(tmp_path / "gpu.json")["scores"].values()
     steps = [3600 * row["hours_for_all_steps"] / row["seconds_per_step"] for row in scores]
     assert steps == pytest.approx([500, 1200, 700_000])
+
+
+def test_the_gpu_check_samples_sentences_as_long_as_yelps(monkeypatch):
+    sizes = {"width": 16, "feed_forward": 16, "layers": 1, "batch_size": 2}
+    # At these rates, random words soon teach a generator to write the end token first.
+    hasty = sizes | {"pretraining_rate": 0.5, "learning_rate": 0.5}
+    tiny = {"style-transformer": {"train": hasty}, "ale": {"train": sizes}}
+    monkeypatch.setattr(gpu, "Params", lambda given: Params(given | {"profiles": {"paper": tiny}}))
+    lengths = set()
+
+    def sample(*arguments):
+        sentences = sample_softly(*arguments)
+        lengths.update(sentences.mask.sum(1).tolist())
+        return sentences
+
+    monkeypatch.setattr(training, "sample_softly", sample)
+    gpu.measure(0)
+    assert lengths == {10}
