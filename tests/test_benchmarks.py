@@ -52,10 +52,14 @@ def test_recomputing_the_prefix_samples_the_same_with_more_operations():
     assert billions_of_operations(sample) > 2 * operations
 
 
-def test_the_gpu_check_times_every_phase_of_both_trainings(tmp_path, monkeypatch):
+def shrink_the_gpu_check(monkeypatch, **adversarial):
     sizes = {"width": 16, "feed_forward": 16, "layers": 1, "batch_size": 2}
-    tiny = {"style-transformer": {"train": sizes}, "ale": {"train": sizes}}
+    tiny = {"style-transformer": {"train": sizes | adversarial}, "ale": {"train": sizes}}
     monkeypatch.setattr(gpu, "Params", lambda given: Params(given | {"profiles": {"paper": tiny}}))
+
+
+def test_the_gpu_check_times_every_phase_of_both_trainings(tmp_path, monkeypatch):
+    shrink_the_gpu_check(monkeypatch)
     gpu.main("cpu", 0, tmp_path / "gpu.json")
     scores = read_json(tmp_path / "gpu.json")["scores"].values()
     steps = [3600 * row["hours_for_all_steps"] / row["seconds_per_step"] for row in scores]
@@ -63,11 +67,8 @@ def test_the_gpu_check_times_every_phase_of_both_trainings(tmp_path, monkeypatch
 
 
 def test_the_gpu_check_samples_sentences_as_long_as_yelps(monkeypatch):
-    sizes = {"width": 16, "feed_forward": 16, "layers": 1, "batch_size": 2}
     # At these rates, random words soon teach a generator to write the end token first.
-    hasty = sizes | {"pretraining_rate": 0.5, "learning_rate": 0.5}
-    tiny = {"style-transformer": {"train": hasty}, "ale": {"train": sizes}}
-    monkeypatch.setattr(gpu, "Params", lambda given: Params(given | {"profiles": {"paper": tiny}}))
+    shrink_the_gpu_check(monkeypatch, pretraining_rate=0.5, learning_rate=0.5)
     lengths = set()
 
     def sample(*arguments):
